@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+namespace rill {
+
+/// How kernels are mapped to a device. All plans follow the same rules and give the same results.
+enum class Plan : std::uint8_t {
+  Plain, ///< One instance for each work-item and no optimisation: the reference.
+  Cpu,   ///< Few work-items, each running many instances in SIMD lanes.
+  Gpu,   ///< Many work-items, each with a small tile of instances. Runs on any device.
+};
+
+namespace core {
+
+/// All that the compiler knows of a device.
+struct Target {
+  Plan plan = Plan::Plain;
+  bool is_cpu = true;
+  bool has_double = true;
+  bool has_atomics64 = true;
+  /// Inline PTX builds, so warp instructions exist and running groups make progress.
+  bool has_ptx = false;
+  /// The driver spreads work-items over SIMD lanes by itself, as Intel's CPU runtime does.
+  bool vectorises_itself = false;
+  /// Floats in a native vector.
+  int lanes = 1;
+  int compute_units = 1;
+  std::int64_t max_group_size = 256;
+  std::int64_t shared_bytes = 32768;
+  std::int64_t cache_bytes = 0;
+  std::int64_t argument_bytes = 1024;
+
+  friend bool operator==(const Target&, const Target&) = default;
+};
+
+/// Instances in a sub-group, where `Target::has_ptx` holds.
+inline constexpr int warp_size = 32;
+
+} // namespace core
+} // namespace rill

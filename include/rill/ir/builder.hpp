@@ -1,0 +1,146 @@
+#pragma once
+
+#include <rill/core/config.hpp>
+#include <rill/core/target.hpp>
+#include <rill/ir/builtin.hpp>
+#include <rill/ir/kernel.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace rill::ir {
+
+inline constexpr std::size_t max_nodes = 4'000'000;
+inline constexpr std::size_t max_block_depth = 1000;
+inline constexpr std::size_t max_loop_depth = 40;
+
+/// A node together with the trace that made it, so that a value that escapes its kernel is noticed.
+struct Ref {
+  Id id = none;
+  std::uint32_t trace = 0;
+};
+
+/// The one door from the typed DSL into the IR. It records what it is told and simplifies nothing, so the
+/// structure of a trace does not depend on its literals. A user's mistake throws TraceError.
+class Builder {
+public:
+  /// Becomes this thread's current builder until it is destroyed.
+  RILL_DECL explicit Builder(const core::Target& target, bool fast_math = false);
+  RILL_DECL ~Builder();
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+  Builder(Builder&&) = delete;
+  Builder& operator=(Builder&&) = delete;
+
+  /// Throws TraceError outside a kernel.
+  RILL_DECL static Builder& current();
+  RILL_DECL static Builder* current_or_null() noexcept;
+
+  [[nodiscard]] const core::Target& target() const { return target_; }
+  /// The finished trace. Throws what `defer_error` noted.
+  RILL_DECL const Kernel& finish();
+  /// For destructors, which must not throw.
+  RILL_DECL void defer_error(const char* message) noexcept;
+
+  RILL_DECL Ref constant(Type type, std::int64_t bits);
+  RILL_DECL Ref literal(Type type, std::int64_t bits);
+  /// The next of the launch's host scalars.
+  RILL_DECL Ref argument(Type type);
+  /// These three give I32 or I64. A launch is refused if an I32 that the kernel uses would overflow.
+  RILL_DECL Ref position(std::size_t dimension, Type type);
+  RILL_DECL Ref domain_extent(std::size_t dimension, Type type);
+  RILL_DECL Ref extent(std::uint32_t memory, std::size_t dimension, Type type);
+
+  /// An operation from Add to Select. Its type follows from its operands.
+  RILL_DECL Ref apply(Op op, Ref a, Ref b = {}, Ref c = {});
+  RILL_DECL Ref convert(Type type, Ref a);
+  RILL_DECL Ref bitcast(Type type, Ref a);
+  RILL_DECL Ref call(Builtin builtin, Ref a, Ref b = {}, Ref c = {});
+  RILL_DECL Type type_of(Ref a);
+
+  RILL_DECL Ref variable(Ref initial);
+  RILL_DECL Ref get(Ref variable);
+  RILL_DECL void set(Ref variable, Ref value);
+
+  RILL_DECL Ref begin_if(Ref condition);
+  /// Opens the else side of `branch`, which must be the last thing that ended, together with the else sides
+  /// that ended with it. Gives the number of blocks now open again; call `end` once for each.
+  RILL_DECL std::size_t reopen_else(Ref branch);
+  RILL_DECL void end();
+  /// Gives the counter. The bounds share an integer type; a step has the signed type of that width.
+  RILL_DECL Ref begin_range(Ref first, Ref limit, Ref step = {});
+  RILL_DECL void begin_loop();
+  RILL_DECL void end_loop();
+  RILL_DECL void break_loop();
+  RILL_DECL void continue_loop();
+  RILL_DECL void end_instance_early();
+
+  /// Runs another kernel's instance inside this one, until `end_instance`: positions, the domain's extents
+  /// and own elements refer to the given ones, which are trusted, and `return_` leaves only that instance.
+  RILL_DECL void begin_instance(std::span<const Ref> position, std::span<const Ref> extents);
+  RILL_DECL void end_instance();
+
+  /// Buffers are bound in the order in which they are added. An Array or Shared starts at this point.
+  RILL_DECL std::uint32_t add_memory(const Memory& memory, std::uint8_t flags = 0);
+  RILL_DECL Ref whole(std::uint32_t memory);
+  RILL_DECL Ref own(std::uint32_t memory);
+  /// Applies the next dimension's subscript, of any integer type.
+  RILL_DECL Ref subscript(Ref reference, Ref index, std::uint8_t flags = 0);
+  /// Selects in an array of the element. The offset of the array's first item goes to `load` or `store`.
+  RILL_DECL Ref member(Ref element, Ref index, std::uint32_t count, std::int64_t stride);
+  RILL_DECL Ref load(Ref element, Type type, std::int64_t offset);
+  RILL_DECL void store(Ref element, std::int64_t offset, Ref value);
+  /// On a buffer or a Shared. Floats compare by their bits. Min and Max follow Op::Min and Op::Max.
+  RILL_DECL Ref update(AtomicOp op, Ref element, Type type, std::int64_t offset, Ref value = {},
+                       Ref expected = {});
+  RILL_DECL void check(Ref condition, std::string_view text);
+
+  RILL_DECL void set_group(const core::Extents& extents);
+  RILL_DECL Ref group_position(std::size_t dimension, Type type);
+  RILL_DECL Ref local_position(std::size_t dimension);
+  /// Barrier, Fence or WarpSync.
+  RILL_DECL void synchronise(Op op);
+  /// WarpShuffle, WarpBallot or WarpMatch. The whole sub-group must take part.
+  RILL_DECL Ref warp(Op op, Ref a, Ref lane = {});
+
+private:
+  enum class Role : std::uint8_t { Branch, Loop, Pass, Instance };
+  struct Block {
+    Id node;
+    /// The If, Else or other node at which the present side began.
+    Id side;
+    Role role;
+  };
+  struct Instance {
+    std::vector<Ref> position;
+    std::vector<Ref> extents;
+  };
+
+  RILL_DECL Ref add(const Node& node);
+  RILL_DECL Id use(Ref ref) const;
+  RILL_DECL Ref open(const Node& node, Role role);
+  RILL_DECL void leave(Role role, const char* name);
+
+  core::Target target_;
+  Kernel kernel_;
+  /// For each node, the side of a block in which it stands.
+  std::vector<Id> sides_;
+  std::vector<Block> blocks_;
+  /// The blocks of the run of End nodes that the trace now ends with, innermost first.
+  std::vector<Block> just_ended_;
+  std::vector<Instance> instances_;
+  std::size_t loop_depth_ = 0;
+  std::uint32_t arguments_ = 0;
+  std::uint32_t trace_;
+  const char* deferred_ = nullptr;
+  Builder* outer_;
+};
+
+} // namespace rill::ir
+
+#ifndef RILL_SEPARATE_COMPILATION
+#include <rill/ir/builder.ipp>
+#endif

@@ -1,0 +1,323 @@
+#pragma once
+
+#include <rill/core/error.hpp>
+#include <rill/ir/builder.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <string>
+#include <utility>
+
+namespace rill::ir {
+
+namespace detail {
+inline thread_local Builder* current_builder = nullptr;
+inline std::atomic<std::uint32_t> traces_begun{0};
+} // namespace detail
+
+RILL_DECL Builder::Builder(const core::Target& target, bool fast_math)
+    : target_(target), trace_(detail::traces_begun.fetch_add(1, std::memory_order_relaxed) * 2 + 1),
+      outer_(detail::current_builder) {
+  // A small kernel then needs no second allocation.
+  kernel_.nodes.reserve(31);
+  kernel_.memories.reserve(8);
+  sides_.reserve(64);
+  sides_.push_back(none);
+  kernel_.fast_math = fast_math;
+  open({.op = Op::Scope}, Role::Instance);
+  detail::current_builder = this;
+}
+
+RILL_DECL Builder::~Builder() { detail::current_builder = outer_; }
+
+RILL_DECL Builder* Builder::current_or_null() noexcept { return detail::current_builder; }
+
+RILL_DECL Builder& Builder::current() {
+  if (detail::current_builder == nullptr)
+    throw TraceError("a kernel value or statement was used outside a kernel; keep it inside the lambda");
+  return *detail::current_builder;
+}
+
+RILL_DECL const Kernel& Builder::finish() {
+  if (deferred_ != nullptr) throw TraceError(deferred_);
+  if (blocks_.size() != 1)
+    throw TraceError("a block of the kernel never ended; do not leave if_, while_ or range by an exception");
+  end();
+  return kernel_;
+}
+
+RILL_DECL void Builder::defer_error(const char* message) noexcept {
+  if (deferred_ == nullptr) deferred_ = message;
+}
+
+RILL_DECL Ref Builder::add(const Node& node) {
+  if (kernel_.nodes.size() >= max_nodes)
+    throw TraceError("the kernel has more than " + std::to_string(max_nodes) +
+                     " operations; a plain C++ loop unrolls, so use range() for a long one");
+  if (node.op != Op::End) just_ended_.clear();
+  kernel_.nodes.push_back(node);
+  sides_.push_back(blocks_.empty() ? none : blocks_.back().side);
+  return {kernel_.size() - 1, trace_};
+}
+
+RILL_DECL Id Builder::use(Ref ref) const {
+  if (ref.trace == 0) return none;
+  if (ref.trace != trace_)
+    throw TraceError(
+        "a value was used outside the kernel that made it; pass data between kernels in buffers");
+  const Id side = sides_[ref.id];
+  // Open blocks are in ascending order, and most values come from the innermost.
+  if (blocks_.back().side != side && !std::ranges::binary_search(blocks_, side, {}, &Block::side))
+    throw TraceError(deferred_ != nullptr ? deferred_
+                                          : "a value was used outside the if_, while_ or range that made it; "
+                                            "declare a Var before the block and assign to it");
+  return ref.id;
+}
+
+RILL_DECL Ref Builder::constant(Type type, std::int64_t bits) {
+  return add({.op = Op::Constant, .type = type, .bits = core::canonical(type, bits)});
+}
+
+RILL_DECL Ref Builder::literal(Type type, std::int64_t bits) {
+  return add({.op = Op::Literal, .type = type, .bits = core::canonical(type, bits)});
+}
+
+RILL_DECL Ref Builder::argument(Type type) {
+  return add({.op = Op::Argument, .type = type, .slot = arguments_++});
+}
+
+RILL_DECL Ref Builder::position(std::size_t dimension, Type type) {
+  if (!instances_.empty()) return convert(type, instances_.back().position.at(dimension));
+  return add({.op = Op::Position, .type = type, .slot = static_cast<std::uint32_t>(dimension)});
+}
+
+RILL_DECL Ref Builder::domain_extent(std::size_t dimension, Type type) {
+  if (!instances_.empty()) return convert(type, instances_.back().extents.at(dimension));
+  return add({.op = Op::DomainExtent, .type = type, .slot = static_cast<std::uint32_t>(dimension)});
+}
+
+RILL_DECL Ref Builder::extent(std::uint32_t memory, std::size_t dimension, Type type) {
+  const Memory& described = kernel_.memories.at(memory);
+  if (dimension >= described.rank)
+    throw TraceError("extent(" + std::to_string(static_cast<std::int64_t>(dimension)) +
+                     ") was asked of rank " + std::to_string(described.rank) + "; dimensions count from 0");
+  if (!described.is_buffer()) return constant(type, described.extents[dimension]);
+  return add({.op = Op::Extent, .type = type, .slot = memory, .bits = static_cast<std::int64_t>(dimension)});
+}
+
+RILL_DECL Type Builder::type_of(Ref a) { return kernel_[use(a)].type; }
+
+RILL_DECL Ref Builder::apply(Op op, Ref a, Ref b, Ref c) {
+  const std::array<Id, 4> in{use(a), use(b), use(c)};
+  const Type type = is_comparison(op) ? Type::Bool : kernel_[in[op == Op::Select ? 1 : 0]].type;
+  return add({.op = op, .type = type, .in = in});
+}
+
+RILL_DECL Ref Builder::convert(Type type, Ref a) {
+  return type_of(a) == type ? a : add({.op = Op::Convert, .type = type, .in = {a.id}});
+}
+
+RILL_DECL Ref Builder::bitcast(Type type, Ref a) {
+  return type_of(a) == type ? a : add({.op = Op::Bitcast, .type = type, .in = {a.id}});
+}
+
+RILL_DECL Ref Builder::call(Builtin builtin, Ref a, Ref b, Ref c) {
+  const Type type = builtin == Builtin::ilogb       ? Type::I32
+                    : builtin == Builtin::from_half ? Type::F32
+                    : builtin == Builtin::to_half   ? Type::U16
+                                                    : type_of(a);
+  return add({.op = Op::Call,
+              .type = type,
+              .slot = static_cast<std::uint32_t>(builtin),
+              .in = {use(a), use(b), use(c)}});
+}
+
+RILL_DECL Ref Builder::variable(Ref initial) {
+  return add({.op = Op::Variable, .type = type_of(initial), .in = {initial.id}});
+}
+
+RILL_DECL Ref Builder::get(Ref variable) {
+  return add({.op = Op::Get, .type = type_of(variable), .in = {variable.id}});
+}
+
+RILL_DECL void Builder::set(Ref variable, Ref value) {
+  add({.op = Op::Set, .in = {use(variable), use(value)}});
+}
+
+RILL_DECL Ref Builder::open(const Node& node, Role role) {
+  if (blocks_.size() >= max_block_depth || (role == Role::Loop && loop_depth_ >= max_loop_depth))
+    throw TraceError("the kernel nests more than " + std::to_string(max_block_depth) + " blocks or " +
+                     std::to_string(max_loop_depth) + " loops; a recursive helper needs an end on the host");
+  const Ref ref = add(node);
+  // A loop's counter lives inside the loop.
+  sides_.back() = ref.id;
+  blocks_.push_back({ref.id, ref.id, role});
+  if (role == Role::Loop) ++loop_depth_;
+  return ref;
+}
+
+RILL_DECL void Builder::end() {
+  add({.op = Op::End});
+  if (blocks_.back().role == Role::Loop) --loop_depth_;
+  if (blocks_.back().role == Role::Branch)
+    just_ended_.push_back(blocks_.back());
+  else
+    just_ended_.clear();
+  blocks_.pop_back();
+}
+
+RILL_DECL Ref Builder::begin_if(Ref condition) {
+  return open({.op = Op::If, .in = {use(condition)}}, Role::Branch);
+}
+
+RILL_DECL std::size_t Builder::reopen_else(Ref branch) {
+  const std::vector<Block>::iterator found = std::ranges::find(just_ended_, branch.id, &Block::node);
+  const auto is_else = [](const Block& block) { return block.side != block.node; };
+  if (branch.trace != trace_ || found == just_ended_.end() || is_else(*found) ||
+      !std::all_of(found + 1, just_ended_.end(), is_else))
+    throw TraceError("else_ and else_if must directly follow their if_, with no kernel code between them");
+  const std::size_t count = static_cast<std::size_t>(just_ended_.end() - found);
+  blocks_.insert(blocks_.end(), just_ended_.rbegin(), std::make_reverse_iterator(found));
+  kernel_.nodes.resize(kernel_.nodes.size() - count);
+  sides_.resize(kernel_.nodes.size());
+  blocks_.back().side = add({.op = Op::Else}).id;
+  return count;
+}
+
+RILL_DECL Ref Builder::begin_range(Ref first, Ref limit, Ref step) {
+  const Type type = type_of(first);
+  if (step.id == none) {
+    const Ref counter = open({.op = Op::For, .type = type, .in = {first.id, use(limit)}}, Role::Loop);
+    open({.op = Op::Scope}, Role::Pass);
+    return counter;
+  }
+  // Counting passes, in unsigned arithmetic, keeps a step from jumping over the end of the type.
+  const Type counting = core::unsigned_type(type);
+  const Ref zero = constant(type_of(step), 0);
+  const Ref one = constant(counting, 1);
+  const Ref moves = apply(Op::NotEqual, step, zero);
+  check(moves, "the step of a range is zero");
+  const Ref down = apply(Op::Less, step, zero);
+  const Ref low = apply(Op::Select, down, limit, first);
+  const Ref high = apply(Op::Select, down, first, limit);
+  const Ref span = apply(Op::Sub, convert(counting, apply(Op::Sub, high, low)), one);
+  const Ref stride = apply(Op::Max, convert(counting, apply(Op::Abs, step)), one);
+  const Ref whole_steps =
+      add({.op = Op::Div, .type = counting, .flags = flag::unchecked, .in = {span.id, stride.id}});
+  const Ref passes = apply(Op::Select, apply(Op::And, moves, apply(Op::Less, low, high)),
+                           apply(Op::Add, whole_steps, one), constant(counting, 0));
+  const Ref pass = begin_range(constant(counting, 0), passes);
+  return apply(Op::Add, first, apply(Op::Mul, convert(type, pass), convert(type, step)));
+}
+
+RILL_DECL void Builder::begin_loop() {
+  open({.op = Op::Loop}, Role::Loop);
+  open({.op = Op::Scope}, Role::Pass);
+}
+
+RILL_DECL void Builder::end_loop() {
+  end();
+  end();
+}
+
+RILL_DECL void Builder::leave(Role role, const char* name) {
+  for (std::size_t depth = blocks_.size(); depth-- > 0;) {
+    if (blocks_[depth].role == role) {
+      add({.op = Op::Leave, .in = {blocks_[depth].node}});
+      return;
+    }
+    if (blocks_[depth].role == Role::Instance) break;
+  }
+  throw TraceError(std::string(name) + " is outside a loop; it works only in while_ and range");
+}
+
+RILL_DECL void Builder::break_loop() { leave(Role::Loop, "break_()"); }
+RILL_DECL void Builder::continue_loop() { leave(Role::Pass, "continue_()"); }
+RILL_DECL void Builder::end_instance_early() { leave(Role::Instance, "return_()"); }
+
+RILL_DECL void Builder::begin_instance(std::span<const Ref> position, std::span<const Ref> extents) {
+  instances_.push_back({{position.begin(), position.end()}, {extents.begin(), extents.end()}});
+  open({.op = Op::Scope}, Role::Instance);
+}
+
+RILL_DECL void Builder::end_instance() {
+  end();
+  instances_.pop_back();
+}
+
+RILL_DECL std::uint32_t Builder::add_memory(const Memory& memory, std::uint8_t flags) {
+  const std::uint32_t slot = static_cast<std::uint32_t>(kernel_.memories.size());
+  kernel_.memories.push_back(memory);
+  if (!memory.is_buffer()) add({.op = Op::Declare, .flags = flags, .slot = slot});
+  return slot;
+}
+
+RILL_DECL Ref Builder::whole(std::uint32_t memory) { return add({.op = Op::Whole, .slot = memory}); }
+
+RILL_DECL Ref Builder::own(std::uint32_t memory) {
+  if (instances_.empty()) return add({.op = Op::Own, .slot = memory});
+  Ref reference = whole(memory);
+  for (const Ref index : instances_.back().position) reference = subscript(reference, index, flag::unchecked);
+  return reference;
+}
+
+RILL_DECL Ref Builder::subscript(Ref reference, Ref index, std::uint8_t flags) {
+  const Node parent = kernel_[use(reference)];
+  const std::int64_t dimension = parent.op == Op::Whole ? 0
+                                 : parent.op == Op::Own ? kernel_.memories[parent.slot].rank - 1
+                                                        : parent.bits + 1;
+  return add({.op = Op::Subscript,
+              .flags = flags,
+              .slot = parent.slot,
+              .in = {reference.id, use(index)},
+              .bits = dimension});
+}
+
+RILL_DECL Ref Builder::member(Ref element, Ref index, std::uint32_t count, std::int64_t stride) {
+  return add({.op = Op::Member, .slot = count, .in = {use(element), use(index)}, .bits = stride});
+}
+
+RILL_DECL Ref Builder::load(Ref element, Type type, std::int64_t offset) {
+  return add({.op = Op::Load, .type = type, .in = {use(element)}, .bits = offset});
+}
+
+RILL_DECL void Builder::store(Ref element, std::int64_t offset, Ref value) {
+  add({.op = Op::Store, .in = {use(element), use(value)}, .bits = offset});
+}
+
+RILL_DECL Ref Builder::update(AtomicOp op, Ref element, Type type, std::int64_t offset, Ref value,
+                              Ref expected) {
+  return add({.op = Op::Update,
+              .type = type,
+              .slot = static_cast<std::uint32_t>(op),
+              .in = {use(element), use(value), use(expected)},
+              .bits = offset});
+}
+
+RILL_DECL void Builder::check(Ref condition, std::string_view text) {
+  add({.op = Op::Check, .slot = static_cast<std::uint32_t>(kernel_.texts.size()), .in = {use(condition)}});
+  kernel_.texts.emplace_back(text);
+}
+
+RILL_DECL void Builder::set_group(const core::Extents& extents) {
+  if (kernel_.group.rank != 0 && kernel_.group != extents)
+    throw TraceError("the kernel asks for groups of both " + core::to_string(kernel_.group) + " and " +
+                     core::to_string(extents) + "; give every Group the same extents");
+  kernel_.group = extents;
+}
+
+RILL_DECL Ref Builder::group_position(std::size_t dimension, Type type) {
+  return add({.op = Op::GroupPosition, .type = type, .slot = static_cast<std::uint32_t>(dimension)});
+}
+
+RILL_DECL Ref Builder::local_position(std::size_t dimension) {
+  return add({.op = Op::LocalPosition, .type = Type::I32, .slot = static_cast<std::uint32_t>(dimension)});
+}
+
+RILL_DECL void Builder::synchronise(Op op) { add({.op = op}); }
+
+RILL_DECL Ref Builder::warp(Op op, Ref a, Ref lane) {
+  return add({.op = op, .type = op == Op::WarpShuffle ? type_of(a) : Type::U32, .in = {use(a), use(lane)}});
+}
+
+} // namespace rill::ir

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <rill/core/extents.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace rill::ir {
+
+/// A place in a kernel that can fault.
+struct FaultSite {
+  enum class Kind : std::uint8_t { Subscript, Member, Division, Check };
+
+  Kind kind = Kind::Subscript;
+  /// Subscript and Member: the memory. Subscript: its dimension. Member: the array's length.
+  std::uint32_t memory = 0;
+  std::int64_t detail = 0;
+  bool is_unsigned = false;
+  /// Check: the user's message.
+  std::string text{};
+};
+
+/// What the first faulting instance of a launch writes. It must be zero before the launch.
+struct FaultRecord {
+  /// One more than the site's index, or 0 if nothing faulted.
+  std::uint32_t site;
+  std::uint32_t unused;
+  std::int64_t subscript;
+  /// The instance's row-major number in the domain.
+  std::int64_t instance;
+};
+
+} // namespace rill::ir

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <rill/core/extents.hpp>
+#include <rill/ir/node.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace rill::ir {
+
+/// How a kernel may touch a memory. All before `Array` are buffers that the launch supplies.
+enum class Access : std::uint8_t { Stream, Out, InOut, Gather, Scatter, Atomic, Row, Array, Shared, Table };
+
+/// What a subscript out of range does. `Unchecked` is for the library's own kernels.
+enum class Edge : std::uint8_t { Checked, Clamp, Wrap, Mirror, Zero, Unchecked };
+
+struct Memory {
+  Access access = Access::Stream;
+  Edge edge = Edge::Checked;
+  /// 0 for a single value, such as a Scalar.
+  std::uint8_t rank = 1;
+  /// The kernel parameter that it belongs to, from 0, or -1. Used in messages.
+  std::int32_t parameter = -1;
+  /// Of one element, in bytes. `data_size` leaves out padding.
+  std::int64_t size = 4;
+  std::int64_t alignment = 4;
+  std::int64_t data_size = 4;
+  /// Of an Array, Shared or Table.
+  core::Coordinates extents{};
+
+  [[nodiscard]] bool is_buffer() const { return access < Access::Array; }
+  [[nodiscard]] bool is_read_only() const {
+    return access == Access::Stream || access == Access::Gather || access == Access::Table;
+  }
+  /// Whether its shape is tied to the domain's.
+  [[nodiscard]] bool follows_domain() const { return access <= Access::InOut || access == Access::Row; }
+  [[nodiscard]] std::int64_t bytes() const { return core::Extents{rank, extents}.count() * size; }
+  friend bool operator==(const Memory&, const Memory&) = default;
+};
+
+/// A kernel in structured SSA form: a flat list in which blocks are bracketed, and every operand stands
+/// earlier in a block that is still open. Only variables and memory carry values out of a block.
+struct Kernel {
+  std::vector<Node> nodes{Node{}};
+  std::vector<Memory> memories;
+  /// Users' messages. They stay on the host and never reach generated code.
+  std::vector<std::string> texts;
+  /// The lanes that each Shuffle picks.
+  std::vector<std::vector<int>> patterns;
+  /// The extents of a Group, of the domain's rank. Rank 0 if the kernel has none.
+  core::Extents group;
+  bool fast_math = false;
+
+  [[nodiscard]] Id size() const { return static_cast<Id>(nodes.size()); }
+  const Node& operator[](Id id) const { return nodes[id]; }
+};
+
+} // namespace rill::ir

@@ -1,0 +1,150 @@
+#pragma once
+
+#include <rill/core/scalar_type.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace rill::ir {
+
+using core::Type;
+
+/// A node's place in its kernel. Node 0 is a placeholder, so `none` marks an absent operand.
+using Id = std::uint32_t;
+inline constexpr Id none = 0;
+
+/// Operands are written a, b, c, d. Arithmetic has Rill's meaning, not OpenCL's: integers wrap, shift counts
+/// are taken modulo the width, Min and Max skip a NaN and order -0 before +0, and Convert saturates floats.
+enum class Op : std::uint8_t {
+  Nop,
+
+  // Values that are fixed for an instance.
+  Constant,     ///< `bits`, part of the kernel's structure
+  Literal,      ///< `bits`, a host number that may differ at the next launch
+  Argument,     ///< the launch's host scalar number `slot`
+  Extent,       ///< dimension `bits` of memory `slot`
+  DomainExtent, ///< dimension `slot` of the domain
+  Position,     ///< the instance's position in dimension `slot`
+  GroupPosition,
+  LocalPosition,
+
+  // Pure operations. Operands share one type; so does the result, except for tests and conversions.
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Rem,
+  Fma,
+  Neg,
+  Abs,
+  Min,
+  Max,
+  And, ///< And, Or, Xor and Not take Bool too, and use both operands: `a && b` is Select(a, b, false)
+  Or,
+  Xor,
+  Not,
+  Shl,
+  Shr,
+  Equal,
+  NotEqual,
+  Less,
+  LessEqual,
+  InRange, ///< 0 <= a < b, where b is not negative
+  Select,  ///< a ? b : c
+  Convert,
+  Bitcast,
+  Call, ///< Builtin `slot`
+
+  // Variables.
+  Variable, ///< starts as a
+  Get,
+  Set, ///< variable a takes b
+
+  // Blocks. End closes the innermost one, and Else splits an If.
+  If,
+  Else,
+  For, ///< counts from a up to b, and is itself the counter
+  Loop,
+  Scope,
+  End,
+  Leave, ///< jumps past the end of block a, which is a For, Loop or Scope
+
+  // Memory as the DSL sees it. The first four build a reference to an element.
+  Whole,     ///< memory `slot`, before any subscript
+  Own,       ///< the instance's own element or row of memory `slot`
+  Subscript, ///< a[b] in dimension `bits`, under the memory's edge policy
+  Member,    ///< item b of an array inside element a: `slot` items, `bits` bytes apart
+  Load,      ///< the scalar `bits` bytes into a
+  Store,     ///< b to the scalar `bits` bytes into a
+  Update,  ///< AtomicOp `slot` with b on the scalar `bits` bytes into a, if it equals c; gives the old value
+  Declare, ///< the Array or Shared memory `slot` starts here, at zero
+  Check,   ///< faults with text `slot` unless a holds
+
+  // Groups and sub-groups.
+  Barrier,
+  Fence,       ///< orders this instance's global accesses as other groups see them
+  WarpSync,    ///< a barrier for one sub-group
+  WarpShuffle, ///< a as lane b holds it; 32-bit types
+  WarpBallot,  ///< a U32 of the lanes where a holds
+  WarpMatch,   ///< a U32 of the lanes whose a equals this lane's
+
+  // Made by passes. Index a counts scalars of the accessed type in memory `slot`; b is a Bool guard.
+  Parameter, ///< entry `slot` of the kernel's scalar parameters
+  GroupIndex,
+  ItemIndex,
+  Read,   ///< zero where b fails. A scalar index with several lanes reads neighbours, a vector one gathers.
+  Write,  ///< writes c
+  Atomic, ///< AtomicOp `bits` with c, if the scalar equals d
+  Prefetch,
+  Any,  ///< whether a holds for any instance of the work-item's tile
+  Ramp, ///< each lane's number
+  Splat,
+  Join,    ///< the lanes of two or four operands, in order
+  Shuffle, ///< lanes of a and b picked by the kernel's pattern `slot`
+};
+
+enum class AtomicOp : std::uint8_t { Load, Exchange, CompareExchange, Add, Min, Max, And, Or, Xor };
+
+namespace flag {
+/// Subscript, Div, Rem: the library has made sure that this cannot fault.
+inline constexpr std::uint8_t unchecked = 1;
+/// Integer arithmetic that does not overflow.
+inline constexpr std::uint8_t exact = 2;
+/// Read, Write: the address is a multiple of the whole vector's size.
+inline constexpr std::uint8_t aligned = 4;
+/// Write: should bypass the cache.
+inline constexpr std::uint8_t streaming = 8;
+/// Declare: the library writes every element before it reads it, so no zeros are needed.
+inline constexpr std::uint8_t uninitialised = 16;
+/// If: seldom taken.
+inline constexpr std::uint8_t unlikely = 32;
+} // namespace flag
+
+struct Node {
+  Op op = Op::Nop;
+  Type type = Type::Void;
+  std::uint8_t lanes = 1;
+  std::uint8_t flags = 0;
+  std::uint32_t slot = 0;
+  std::array<Id, 4> in{};
+  std::int64_t bits = 0;
+
+  [[nodiscard]] constexpr bool has(std::uint8_t wanted) const { return (flags & wanted) != 0; }
+  friend bool operator==(const Node&, const Node&) = default;
+};
+
+constexpr bool is_arithmetic(Op op) { return op >= Op::Add && op <= Op::Call; }
+constexpr bool is_comparison(Op op) { return op >= Op::Equal && op <= Op::InRange; }
+constexpr bool is_loop(Op op) { return op == Op::For || op == Op::Loop; }
+constexpr bool opens_block(Op op) { return op == Op::If || op == Op::Scope || is_loop(op); }
+constexpr bool is_reference(Op op) { return op >= Op::Whole && op <= Op::Member; }
+constexpr bool is_access(Op op) { return op >= Op::Read && op <= Op::Prefetch; }
+constexpr bool is_warp(Op op) { return op >= Op::WarpSync && op <= Op::WarpMatch; }
+
+/// The result depends on the operands alone, and computing it has no effect.
+constexpr bool is_pure(Op op) {
+  return (op >= Op::Constant && op <= Op::Call) || is_reference(op) ||
+         (op >= Op::Parameter && op <= Op::ItemIndex) || op >= Op::Any;
+}
+
+} // namespace rill::ir
