@@ -1,0 +1,75 @@
+#pragma once
+
+#include <rill/core/config.hpp>
+#include <rill/core/extents.hpp>
+#include <rill/core/target.hpp>
+#include <rill/ir/kernel.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace rill::runtime {
+class Queue;
+class Storage;
+} // namespace rill::runtime
+
+namespace rill::launch {
+
+/// The elements of a buffer or view, as its `region()` gives them. It keeps nothing alive. The storage is
+/// null for a buffer that is default-constructed or moved from.
+struct Region {
+  runtime::Storage* storage = nullptr;
+  core::Layout layout;
+};
+
+/// Where a launch will run, which must be known before it is traced.
+struct Placement {
+  runtime::Queue* queue = nullptr;
+  const core::Target* target = nullptr;
+};
+
+/// The device of `storage`, or this thread's default device if that is null, under this thread's plan.
+RILL_DECL Placement place(const runtime::Storage* storage);
+
+/// One launch of a kernel.
+struct Launch {
+  Placement placement;
+  /// Traced for `placement.target`.
+  const ir::Kernel* trace = nullptr;
+  /// One for each buffer, in the order of the trace's memories.
+  std::span<const Region> buffers{};
+  /// The bits of each Op::Argument.
+  std::span<const std::int64_t> arguments{};
+  /// Rank 0 takes the domain from the buffers.
+  core::Extents domain{};
+};
+
+/// What the launches of one kernel share: its place in the user's source, and its programs for each device
+/// and plan. Any number of threads may use it at once.
+class KernelState {
+public:
+  /// `file` must outlive the state, as the text of a std::source_location does.
+  RILL_DECL KernelState(const char* file, std::uint32_t line);
+  RILL_DECL ~KernelState();
+  KernelState(const KernelState&) = delete;
+  KernelState& operator=(const KernelState&) = delete;
+  KernelState(KernelState&&) = delete;
+  KernelState& operator=(KernelState&&) = delete;
+
+  /// Queues the launch. Throws ShapeError, TraceError or DeviceError before any buffer changes.
+  RILL_DECL void execute(const Launch& launch);
+  /// The OpenCL C that `execute` would run. Nothing is built or run.
+  RILL_DECL std::string source(const Launch& launch);
+  /// The OpenCL C of the latest launch, or nothing if there was none.
+  RILL_DECL std::string last_source();
+  /// The plan that `execute` would follow and the checks that remain in it, in words.
+  RILL_DECL std::string explain(const Launch& launch);
+
+private:
+  struct Shared;
+  std::unique_ptr<Shared> shared_;
+};
+
+} // namespace rill::launch
