@@ -1,0 +1,44 @@
+# Each folder here is one Catch2 program, test_<folder>, unless it has a CMakeLists.txt of its own.
+
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND OR Catch2_VERSION VERSION_LESS 2.13)
+  message(FATAL_ERROR "The tests need Catch2 2.13 or 3 (Debian and Ubuntu: catch2). "
+                      "To install Rill without them, pass -DRILL_BUILD_TESTS=OFF.")
+endif()
+
+add_library(rill_catch INTERFACE)
+target_include_directories(rill_catch INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/examples")
+target_link_libraries(rill_catch INTERFACE Catch2::Catch2)
+
+add_library(rill_test_main OBJECT support/main.cpp)
+target_link_libraries(rill_test_main PUBLIC rill_catch)
+
+rill_add_precompiled(rill_test_precompiled "${CMAKE_CURRENT_SOURCE_DIR}/support/precompiled.hpp"
+  rill_catch rill::compiled)
+
+# rill_add_tests(<name> <source>...)
+# The program test_<name>, and a CTest entry <name>/<file> with the label <name> for each source with tests.
+function(rill_add_tests name)
+  rill_add_program(test_${name} SOURCES ${ARGN}
+    LIBRARIES rill_test_main rill::compiled PRECOMPILED rill_test_precompiled)
+  if(NOT TARGET test_${name})
+    return()
+  endif()
+  foreach(source IN LISTS ARGN)
+    file(STRINGS "${source}" cases REGEX "TEST_CASE|SCENARIO")
+    cmake_path(GET source STEM stem)
+    if(cases)
+      rill_add_ctest(${name}/${stem} ${name} $<TARGET_FILE:test_${name}> --filenames-as-tags "[#${stem}]~[.]")
+    endif()
+  endforeach()
+endfunction()
+
+rill_list_folders(folders support)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  elseif(sources)
+    rill_add_tests(${folder} ${sources})
+  endif()
+endforeach()
