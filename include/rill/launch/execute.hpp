@@ -4,6 +4,8 @@
 #include <rill/core/extents.hpp>
 #include <rill/core/target.hpp>
 #include <rill/ir/kernel.hpp>
+#include <rill/launch/region.hpp>
+#include <rill/runtime/stats.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -12,22 +14,16 @@
 
 namespace rill::runtime {
 class Queue;
-class Storage;
 } // namespace rill::runtime
 
 namespace rill::launch {
-
-/// The elements of a buffer or view, as its `region()` gives them. It keeps nothing alive. The storage is
-/// null for a buffer that is default-constructed or moved from.
-struct Region {
-  runtime::Storage* storage = nullptr;
-  core::Layout layout;
-};
 
 /// Where a launch will run, which must be known before it is traced.
 struct Placement {
   runtime::Queue* queue = nullptr;
   const core::Target* target = nullptr;
+  /// When the tracing began, if there is a timeline.
+  std::int64_t start = 0;
 };
 
 /// The device of `storage`, or this thread's default device if that is null, under this thread's plan.
@@ -50,8 +46,10 @@ struct Launch {
 /// and plan. Any number of threads may use it at once.
 class KernelState {
 public:
-  /// `file` must outlive the state, as the text of a std::source_location does.
-  RILL_DECL KernelState(const char* file, std::uint32_t line);
+  /// `file` must outlive the launches, as the text of a std::source_location does. `stats()` counts each
+  /// launch in `counter`.
+  RILL_DECL KernelState(const char* file, std::uint32_t line,
+                        std::int64_t Stats::*counter = &Stats::launches);
   RILL_DECL ~KernelState();
   KernelState(const KernelState&) = delete;
   KernelState& operator=(const KernelState&) = delete;
@@ -73,3 +71,7 @@ private:
 };
 
 } // namespace rill::launch
+
+#ifndef RILL_SEPARATE_COMPILATION
+#include <rill/launch/execute.ipp>
+#endif

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <rill/core/error.hpp>
+#include <rill/runtime/process.hpp>
+
+#include <cstdint>
+#include <cstdlib>
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace rill::runtime {
+
+RILL_DECL void watch_for_fork() {
+  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+}
+
+RILL_DECL void refuse_if_forked() {
+  if (is_forked.load(std::memory_order_relaxed))
+    throw DeviceError("OpenCL does not work in the child of a fork; fork before the first use of Rill, or "
+                      "exec a new program in the child");
+}
+
+RILL_DECL bool is_main_thread() {
+#ifdef __APPLE__
+  return pthread_main_np() != 0;
+#else
+  return gettid() == getpid();
+#endif
+}
+
+RILL_DECL std::string environment(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+RILL_DECL void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % huge_page;
+  if (bytes >= skipped + huge_page)
+    madvise(static_cast<char*>(memory) + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
+
+RILL_DECL SignalGuard::SignalGuard() {
+  for (std::size_t signal = 1; signal < standard_signals; ++signal)
+    sigaction(static_cast<int>(signal), nullptr, &saved_[signal]);
+}
+
+RILL_DECL SignalGuard::~SignalGuard() {
+  for (std::size_t signal = 1; signal < standard_signals; ++signal) {
+    struct sigaction now {};
+    sigaction(static_cast<int>(signal), nullptr, &now);
+    if (now.sa_handler != saved_[signal].sa_handler)
+      sigaction(static_cast<int>(signal), &saved_[signal], nullptr);
+  }
+}
+
+} // namespace rill::runtime

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <rill/core/config.hpp>
+#include <rill/runtime/opencl.hpp>
+
+#include <array>
+#include <cstddef>
+#include <mutex>
+
+namespace rill::runtime {
+
+/// One blocking move of bytes between the host and an allocation.
+struct Transfer {
+  enum class Direction : bool { Upload, Download };
+
+  Direction direction = Direction::Upload;
+  cl_mem memory = nullptr;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+  /// Only read by an upload.
+  std::byte* host = nullptr;
+
+  [[nodiscard]] bool is_upload() const { return direction == Direction::Upload; }
+  /// Hands the whole transfer to the driver.
+  RILL_DECL cl_int enqueue(cl_command_queue queue, bool blocking, cl_event* event) const;
+};
+
+/// One thread cannot fill a bus or the memory channels, so transfers from this size on use several.
+inline constexpr std::size_t large_transfer = std::size_t{4} << 20;
+
+/// For a device that uses the host's memory: maps the allocation and copies with several threads.
+RILL_DECL void transfer_mapped(cl_command_queue queue, const Transfer& transfer);
+
+/// Pinned blocks through which several threads feed a device that has memory of its own. Each thread copies
+/// into one block while the device reads its other.
+class Staging {
+public:
+  static constexpr std::size_t block_bytes = std::size_t{4} << 20;
+  static constexpr std::size_t max_threads = 8;
+
+  /// False, with nothing moved, if the driver has no pinned memory to give.
+  RILL_DECL bool transfer(cl_context context, cl_command_queue queue, const Transfer& transfer);
+  RILL_DECL void release(cl_command_queue queue);
+
+private:
+  struct Lane {
+    Handle<cl_mem> memory;
+    std::byte* blocks = nullptr;
+  };
+
+  std::mutex mutex_;
+  std::array<Lane, max_threads> lanes_;
+};
+
+} // namespace rill::runtime
+
+#ifndef RILL_SEPARATE_COMPILATION
+#include <rill/runtime/staging.ipp>
+#endif

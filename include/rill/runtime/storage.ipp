@@ -1,0 +1,159 @@
+#pragma once
+
+#include <rill/runtime/stats.hpp>
+#include <rill/runtime/storage.hpp>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace rill::runtime {
+
+RILL_DECL Storage::Storage(std::shared_ptr<Queue> queue, std::int64_t bytes)
+    : queue_(std::move(queue)), bytes_(bytes), block_(queue_->allocate(queue_->lock(), bytes)),
+      needs_zeros_(bytes != 0) {}
+
+RILL_DECL Storage::Storage(std::shared_ptr<Queue> queue, std::int64_t bytes, std::shared_ptr<Block> block)
+    : queue_(std::move(queue)), bytes_(bytes), block_(std::move(block)) {}
+
+RILL_DECL void Storage::enqueue_fill(const Queue::Lock& lock, const Block& block, ByteRange range,
+                                     std::span<const std::byte> pattern) {
+  queue_->enqueue(lock, {"fill", range.size()}, [&](cl_event* event) {
+    return clEnqueueFillBuffer(queue_->handle(), block.memory(), pattern.data(), pattern.size(),
+                               static_cast<std::size_t>(range.begin), static_cast<std::size_t>(range.size()),
+                               0, nullptr, event);
+  });
+  count(&Stats::fills);
+}
+
+RILL_DECL void Storage::enqueue_copy(const Queue::Lock& lock, const Block& source, ByteRange from,
+                                     const Block& target, std::int64_t to) {
+  queue_->enqueue(lock, {"copy", 2 * from.size()}, [&](cl_event* event) {
+    return clEnqueueCopyBuffer(queue_->handle(), source.memory(), target.memory(),
+                               static_cast<std::size_t>(from.begin), static_cast<std::size_t>(to),
+                               static_cast<std::size_t>(from.size()), 0, nullptr, event);
+  });
+  count(&Stats::copies);
+}
+
+RILL_DECL const std::shared_ptr<Block>& Storage::for_reading(const Queue::Lock& lock) {
+  if (needs_zeros_) {
+    // Whole words are faster on some drivers, and a pooled block has room for the last.
+    constexpr std::array<std::byte, 4> zeros{};
+    enqueue_fill(lock, *block_, {0, (bytes_ + 3) / 4 * 4}, zeros);
+    needs_zeros_ = false;
+  }
+  return block_;
+}
+
+RILL_DECL const std::shared_ptr<Block>& Storage::for_writing(const Queue::Lock& lock, ByteRange range,
+                                                             bool replaces) {
+  const bool keeps_nothing = replaces && range == whole();
+  replacement_.reset();
+  if (!keeps_nothing) for_reading(lock);
+  if (snapshots_.empty()) return block_;
+  std::erase_if(snapshots_, [](const Snapshot& snapshot) { return snapshot.storage.expired(); });
+  const auto is_hit = [&](const Snapshot& snapshot) {
+    return snapshot.range.begin < range.end && range.begin < snapshot.range.end;
+  };
+  if (std::ranges::none_of(snapshots_, is_hit)) return block_;
+  if (keeps_nothing) return replacement_ = queue_->allocate(lock, bytes_);
+  relocate(lock);
+  return block_;
+}
+
+RILL_DECL void Storage::relocate(const Queue::Lock& lock) {
+  std::shared_ptr<Block> fresh = queue_->allocate(lock, bytes_);
+  enqueue_copy(lock, *for_reading(lock), whole(), *fresh, 0);
+  block_ = std::move(fresh);
+  snapshots_.clear();
+}
+
+RILL_DECL void Storage::written(const Queue::Lock& /*lock*/, ByteRange range, bool replaces,
+                                const Suspects& suspects) {
+  needs_zeros_ = false;
+  if (replacement_) {
+    block_ = std::move(replacement_);
+    snapshots_.clear();
+  }
+  if (replaces && range == whole()) suspects_.clear();
+  if (!suspects.empty()) suspects_.add(suspects);
+}
+
+RILL_DECL std::shared_ptr<Storage> Storage::snapshot(ByteRange range) {
+  const Queue::Lock lock = queue_->lock();
+  if (pins_ != 0) return nullptr;
+  if (!snapshots_.empty() && snapshots_.back().range == range)
+    if (std::shared_ptr<Storage> same = snapshots_.back().storage.lock()) return same;
+  std::shared_ptr<Storage> made = std::make_shared<Storage>(queue_, bytes_, for_reading(lock));
+  made->suspects_ = suspects_;
+  if (snapshots_.size() == snapshots_.capacity())
+    std::erase_if(snapshots_, [](const Snapshot& snapshot) { return snapshot.storage.expired(); });
+  snapshots_.push_back({made, range});
+  return made;
+}
+
+RILL_DECL bool Storage::try_take(Storage& other) {
+  const Queue::Lock lock = queue_->lock();
+  if (pins_ != 0) return false;
+  block_.swap(other.block_);
+  snapshots_.swap(other.snapshots_);
+  std::swap(needs_zeros_, other.needs_zeros_);
+  std::swap(suspects_, other.suspects_);
+  return true;
+}
+
+RILL_DECL void Storage::upload(ByteRange range, const std::byte* host) {
+  if (range.size() == 0) return;
+  Queue::Lock lock = queue_->lock();
+  // A pinned storage must not move, so no snapshot may be left on any part of its block.
+  const bool replaces = range == whole();
+  const std::shared_ptr<Block> block = for_writing(lock, whole(), replaces);
+  written(lock, range, replaces, {});
+  pin(lock);
+  const std::unique_ptr<Storage, void (*)(Storage*)> pinned(this, [](Storage* self) { self->unpin(); });
+  queue_->transfer(lock, {Transfer::Direction::Upload, block->memory(), static_cast<std::size_t>(range.begin),
+                          static_cast<std::size_t>(range.size()), const_cast<std::byte*>(host)});
+}
+
+RILL_DECL void Storage::download(ByteRange range, std::byte* host) {
+  Queue::Lock lock = queue_->lock();
+  const Suspects suspects = queue_->request_faults(lock, suspects_);
+  if (range.size() != 0) {
+    const std::shared_ptr<Block> block = for_reading(lock);
+    queue_->transfer(lock,
+                     {Transfer::Direction::Download, block->memory(), static_cast<std::size_t>(range.begin),
+                      static_cast<std::size_t>(range.size()), host});
+  } else {
+    lock.unlock();
+  }
+  queue_->report_faults(suspects);
+}
+
+RILL_DECL void Storage::fill(ByteRange range, std::span<const std::byte> pattern) {
+  const Queue::Lock lock = queue_->lock();
+  enqueue_fill(lock, *for_writing(lock, range, true), range, pattern);
+  written(lock, range, true, {});
+}
+
+RILL_DECL void Storage::copy_from(Storage& source, ByteRange from, std::int64_t to) {
+  if (source.queue_ != queue_) return copy_through_host(source, from, to);
+  const ByteRange range{to, to + from.size()};
+  const Queue::Lock lock = queue_->lock();
+  const Block& target = *for_writing(lock, range, true);
+  enqueue_copy(lock, *source.for_reading(lock), from, target, to);
+  written(lock, range, true, &source == this ? Suspects() : source.suspects_);
+}
+
+RILL_DECL void Storage::copy_through_host(Storage& source, ByteRange from, std::int64_t to) {
+  constexpr std::int64_t piece_bytes = std::int64_t{64} << 20;
+  std::vector<std::byte> piece(static_cast<std::size_t>(std::min(piece_bytes, from.size())));
+  for (std::int64_t done = 0; done < from.size(); done += piece_bytes) {
+    const std::int64_t end = std::min(done + piece_bytes, from.size());
+    source.download({from.begin + done, from.begin + end}, piece.data());
+    upload({to + done, to + end}, piece.data());
+  }
+  count(&Stats::copies);
+}
+
+} // namespace rill::runtime

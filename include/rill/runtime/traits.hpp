@@ -1,0 +1,44 @@
+#pragma once
+
+#include <rill/core/config.hpp>
+#include <rill/core/target.hpp>
+#include <rill/runtime/opencl.hpp>
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace rill::runtime {
+
+/// What a driver says of one device. Asking opens nothing.
+struct Traits {
+  RILL_DECL explicit Traits(cl_device_id device);
+
+  [[nodiscard]] const core::Target& target(Plan plan) const {
+    return targets[static_cast<std::size_t>(plan)];
+  }
+
+  cl_device_id id;
+  std::string name;
+  /// The platform's name and the driver's version.
+  std::string driver;
+  /// Everything besides source and options on which a program's binary may depend.
+  std::string identity;
+  bool is_cpu = false;
+  bool is_gpu = false;
+  bool rounds_division = false;
+  /// The driver makes machine code only when a kernel first runs, and makes more when asked for a binary.
+  bool compiles_at_launch = false;
+  std::int64_t memory_bytes = 0;
+  std::int64_t max_buffer_bytes = 0;
+  std::int64_t base_alignment = 0;
+  /// Higher for a device that is likely to be faster.
+  std::int64_t merit = 0;
+  std::array<core::Target, 3> targets;
+};
+
+} // namespace rill::runtime
+
+#ifndef RILL_SEPARATE_COMPILATION
+#include <rill/runtime/traits.ipp>
+#endif
