@@ -1,0 +1,3 @@
+KERNEL look_up(EXTENTS, IN(float) table, IN(int) places, OUT(float) found) {
+  EACH(i) found[i] = table[places[i]];
+}
