@@ -1,8 +1,6 @@
 # Libraries that only some tests, examples and benchmarks need. A program gets the ones whose headers it
 # includes, and is left out if one is missing.
 
-option(RILL_REQUIRE_OPTIONAL "Stop if a test or an example must be left out for want of a library" OFF)
-
 # rill_optional_library(<name> INCLUDE <regex> PACKAGE <Debian's> [HEADER <file> [LIBRARIES <name>...]])
 # Without HEADER, the caller defines the target rill_optional::<name> if the library is there.
 function(rill_optional_library name)
@@ -65,7 +63,10 @@ rill_optional_library(clblast INCLUDE "<clblast" PACKAGE libclblast-dev HEADER c
 
 rill_optional_library(mpi INCLUDE "<mpi\\.h>|<rill/distributed/mpi" PACKAGE libopenmpi-dev)
 set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI QUIET COMPONENTS CXX)
+find_program(MPI_CXX_COMPILER NAMES mpicxx mpic++)
+if(MPI_CXX_COMPILER)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
 if(MPI_CXX_FOUND)
   add_library(rill_optional::mpi INTERFACE IMPORTED GLOBAL)
   target_link_libraries(rill_optional::mpi INTERFACE MPI::MPI_CXX)

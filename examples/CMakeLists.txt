@@ -2,6 +2,8 @@
 # A folder with a CMakeLists.txt describes itself. If that calls project(), it stands alone, and
 # tests/package builds it against the installed package.
 
+# The examples use the library's templates as a user would, so they also show its conversions to be clean.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wconversion>)
 rill_add_precompiled(rill_example_precompiled "${CMAKE_CURRENT_SOURCE_DIR}/support/precompiled.hpp" rill::compiled)
 
 # rill_add_example(<name> <source>...)

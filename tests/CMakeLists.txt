@@ -6,6 +6,8 @@ if(NOT Catch2_FOUND OR Catch2_VERSION VERSION_LESS 2.13)
                       "To install Rill without them, pass -DRILL_BUILD_TESTS=OFF.")
 endif()
 
+set(RILL_TEST_TAG "" CACHE STRING "Build and run only the tests with this Catch2 tag, given without brackets")
+
 add_library(rill_catch INTERFACE)
 target_include_directories(rill_catch INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/examples")
 target_link_libraries(rill_catch INTERFACE Catch2::Catch2)
@@ -16,20 +18,38 @@ target_link_libraries(rill_test_main PUBLIC rill_catch)
 rill_add_precompiled(rill_test_precompiled "${CMAKE_CURRENT_SOURCE_DIR}/support/precompiled.hpp"
   rill_catch rill::compiled)
 
+add_custom_target(catch_tests)
+
 # rill_add_tests(<name> <source>...)
-# The program test_<name>, and a CTest entry <name>/<file> with the label <name> for each source with tests.
+# The program test_<name>, and a CTest entry <name>/<file> for each source that has tests, with the labels
+# <name> and catch.
 function(rill_add_tests name)
-  rill_add_program(test_${name} SOURCES ${ARGN}
+  set(sources ${ARGN})
+  set(with_cases "")
+  foreach(source IN LISTS ARGN)
+    file(READ "${source}" text)
+    if(NOT text MATCHES "TEST_CASE|SCENARIO")
+      continue()
+    elseif(RILL_TEST_TAG AND NOT text MATCHES "\\[${RILL_TEST_TAG}\\]")
+      list(REMOVE_ITEM sources "${source}")
+    else()
+      list(APPEND with_cases "${source}")
+    endif()
+  endforeach()
+  if(NOT with_cases)
+    return()
+  endif()
+
+  rill_add_program(test_${name} SOURCES ${sources}
     LIBRARIES rill_test_main rill::compiled PRECOMPILED rill_test_precompiled)
   if(NOT TARGET test_${name})
     return()
   endif()
-  foreach(source IN LISTS ARGN)
-    file(STRINGS "${source}" cases REGEX "TEST_CASE|SCENARIO")
+  add_dependencies(catch_tests test_${name})
+  foreach(source IN LISTS with_cases)
     cmake_path(GET source STEM stem)
-    if(cases)
-      rill_add_ctest(${name}/${stem} ${name} $<TARGET_FILE:test_${name}> --filenames-as-tags "[#${stem}]~[.]")
-    endif()
+    rill_add_ctest(${name}/${stem} "${name};catch" $<TARGET_FILE:test_${name}>
+      --filenames-as-tags "[#${stem}]$<$<BOOL:${RILL_TEST_TAG}>:[${RILL_TEST_TAG}]>~[.]")
   endforeach()
 endfunction()
 
