@@ -40,6 +40,9 @@ public:
   RILL_DECL static Builder* current_or_null() noexcept;
 
   [[nodiscard]] const core::Target& target() const { return target_; }
+  [[nodiscard]] bool fast_math() const { return kernel_.fast_math; }
+  /// From here on, asking for a dimension that the domain lacks throws TraceError.
+  void set_domain_rank(std::size_t rank) { domain_rank_ = rank; }
   /// The finished trace. Throws what `defer_error` noted.
   RILL_DECL const Kernel& finish();
   /// For destructors, which must not throw.
@@ -77,6 +80,8 @@ public:
   RILL_DECL void break_loop();
   RILL_DECL void continue_loop();
   RILL_DECL void end_instance_early();
+  /// Opens a block, closed by `end`, that `return_` leaves in place of the whole instance.
+  RILL_DECL void begin_call();
 
   /// Runs another kernel's instance inside this one, until `end_instance`: positions, the domain's extents
   /// and own elements refer to the given ones, which are trusted, and `return_` leaves only that instance.
@@ -122,6 +127,7 @@ private:
   RILL_DECL Ref add(const Node& node);
   RILL_DECL Id use(Ref ref) const;
   RILL_DECL Ref open(const Node& node, Role role);
+  [[nodiscard]] RILL_DECL std::uint32_t domain_dimension(std::size_t dimension) const;
   RILL_DECL void leave(Role role, const char* name);
 
   core::Target target_;
@@ -133,6 +139,7 @@ private:
   std::vector<Block> just_ended_;
   std::vector<Instance> instances_;
   std::size_t loop_depth_ = 0;
+  std::size_t domain_rank_ = core::max_rank;
   std::uint32_t arguments_ = 0;
   std::uint32_t trace_;
   const char* deferred_ = nullptr;

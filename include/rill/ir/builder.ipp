@@ -86,14 +86,22 @@ RILL_DECL Ref Builder::argument(Type type) {
   return add({.op = Op::Argument, .type = type, .slot = arguments_++});
 }
 
+RILL_DECL std::uint32_t Builder::domain_dimension(std::size_t dimension) const {
+  if (dimension >= domain_rank_)
+    throw TraceError("dimension " + std::to_string(static_cast<std::int64_t>(dimension)) +
+                     " was asked of a domain of rank " + std::to_string(domain_rank_) +
+                     "; dimensions count from 0, and a called kernel shares its caller's domain");
+  return static_cast<std::uint32_t>(dimension);
+}
+
 RILL_DECL Ref Builder::position(std::size_t dimension, Type type) {
   if (!instances_.empty()) return convert(type, instances_.back().position.at(dimension));
-  return add({.op = Op::Position, .type = type, .slot = static_cast<std::uint32_t>(dimension)});
+  return add({.op = Op::Position, .type = type, .slot = domain_dimension(dimension)});
 }
 
 RILL_DECL Ref Builder::domain_extent(std::size_t dimension, Type type) {
   if (!instances_.empty()) return convert(type, instances_.back().extents.at(dimension));
-  return add({.op = Op::DomainExtent, .type = type, .slot = static_cast<std::uint32_t>(dimension)});
+  return add({.op = Op::DomainExtent, .type = type, .slot = domain_dimension(dimension)});
 }
 
 RILL_DECL Ref Builder::extent(std::uint32_t memory, std::size_t dimension, Type type) {
@@ -235,6 +243,8 @@ RILL_DECL void Builder::break_loop() { leave(Role::Loop, "break_()"); }
 RILL_DECL void Builder::continue_loop() { leave(Role::Pass, "continue_()"); }
 RILL_DECL void Builder::end_instance_early() { leave(Role::Instance, "return_()"); }
 
+RILL_DECL void Builder::begin_call() { open({.op = Op::Scope}, Role::Instance); }
+
 RILL_DECL void Builder::begin_instance(std::span<const Ref> position, std::span<const Ref> extents) {
   instances_.push_back({{position.begin(), position.end()}, {extents.begin(), extents.end()}});
   open({.op = Op::Scope}, Role::Instance);
@@ -307,11 +317,11 @@ RILL_DECL void Builder::set_group(const core::Extents& extents) {
 }
 
 RILL_DECL Ref Builder::group_position(std::size_t dimension, Type type) {
-  return add({.op = Op::GroupPosition, .type = type, .slot = static_cast<std::uint32_t>(dimension)});
+  return add({.op = Op::GroupPosition, .type = type, .slot = domain_dimension(dimension)});
 }
 
 RILL_DECL Ref Builder::local_position(std::size_t dimension) {
-  return add({.op = Op::LocalPosition, .type = Type::I32, .slot = static_cast<std::uint32_t>(dimension)});
+  return add({.op = Op::LocalPosition, .type = Type::I32, .slot = domain_dimension(dimension)});
 }
 
 RILL_DECL void Builder::synchronise(Op op) { add({.op = op}); }
