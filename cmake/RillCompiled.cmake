@@ -23,7 +23,8 @@ function(rill_add_compiled_library include_dir)
   endforeach()
   target_compile_definitions(rill_compiled PUBLIC RILL_SEPARATE_COMPILATION)
   target_link_libraries(rill_compiled PUBLIC rill::rill)
-  set_target_properties(rill_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+  set_target_properties(rill_compiled PROPERTIES
+    POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF CXX_SCAN_FOR_MODULES OFF)
 
   # Not an alias, so that a library which links it can still be exported.
   add_library(rill::compiled INTERFACE IMPORTED GLOBAL)
