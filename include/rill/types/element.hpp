@@ -83,6 +83,7 @@ struct Record<const hana::basic_tuple<Fields...>> {
                 "rill: each member of a RILL_STRUCT must be a number, vector, complex number, array or "
                 "RILL_STRUCT; declare inner structs first, and use indices in place of pointers");
   static constexpr Kind kind = Kind::Struct;
+  static constexpr std::size_t items = sizeof...(Fields);
   static constexpr std::size_t count = (Structure<typename Fields::Type>::count + ...);
   using Item = void;
   static constexpr void list(Leaf*& next, std::size_t offset) {

@@ -8,7 +8,7 @@
 namespace rill {
 
 /// An IEEE binary16 number, for storage. It computes as a `float`, and rounds to nearest even when made.
-struct half { // NOLINT(readability-identifier-naming): named like the built-in types
+struct half {
   std::uint16_t bits;
 
   half() = default;

@@ -16,7 +16,7 @@ struct Normalised {
   using Type = std::remove_cv_t<T>;
 };
 template <class T, std::size_t K>
-struct Normalised<T[K]> { // NOLINT(modernize-avoid-c-arrays)
+struct Normalised<T[K]> {
   using Type = std::array<typename Normalised<T>::Type, K>;
 };
 
@@ -51,7 +51,6 @@ inline constexpr auto fields = rill_fields(std::type_identity<T>{}, 0);
 
 // The two functions are found by argument-dependent lookup. `Members` is the base class that gives kernel
 // values of the struct one call for each member.
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define RILL_DETAIL_STRUCT(Members, parameters, Type, ...)                                                   \
   template <class, class>                                                                                    \
   struct Members;                                                                                            \
@@ -92,7 +91,6 @@ inline constexpr auto fields = rill_fields(std::type_identity<T>{}, 0);
   RILL_DETAIL_ACCESSOR(name, &) RILL_DETAIL_ACCESSOR(name, const&) RILL_DETAIL_ACCESSOR(name, &&)
 #define RILL_DETAIL_TUPLE(...) RILL_DETAIL_TUPLE_OF(__VA_ARGS__)
 #define RILL_DETAIL_TUPLE_OF(nothing, ...) ::boost::hana::make_basic_tuple(__VA_ARGS__)
-// NOLINTEND(bugprone-macro-parentheses)
 
 #define RILL_DETAIL_NAME(first, line) RILL_DETAIL_PASTE(first, line)
 #define RILL_DETAIL_PASTE(first, line) RillMembers##line##first

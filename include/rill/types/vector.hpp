@@ -37,7 +37,6 @@ struct Vector<T, 4> {
   friend constexpr bool operator==(const Vector&, const Vector&) = default;
 };
 
-// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 using uchar = std::uint8_t;
 using ushort = std::uint16_t;
 using uint = std::uint32_t;
@@ -112,7 +111,6 @@ RILL_VECTOR_OPERATOR(^)
 RILL_VECTOR_OPERATOR(<<)
 RILL_VECTOR_OPERATOR(>>)
 #undef RILL_VECTOR_OPERATOR
-// NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
 
 template <class T, std::size_t N>
 constexpr Vector<T, N> operator-(Vector<T, N> a) {

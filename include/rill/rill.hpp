@@ -1,0 +1,10 @@
+#pragma once
+
+// All of Rill but its opt-in parts.
+
+#include <rill/core/error.hpp>
+#include <rill/core/version.hpp>
+#include <rill/launch/buffer.hpp>
+#include <rill/launch/kernel.hpp>
+#include <rill/runtime/device.hpp>
+#include <rill/runtime/stats.hpp>
