@@ -48,6 +48,8 @@ struct Kernel {
   std::vector<std::string> texts;
   /// The lanes that each Shuffle picks.
   std::vector<std::vector<int>> patterns;
+  /// The contents of each Table; its Declare holds the index in `bits`.
+  std::vector<std::vector<std::int64_t>> tables;
   /// The extents of a Group, of the domain's rank. Rank 0 if the kernel has none.
   core::Extents group;
   bool fast_math = false;

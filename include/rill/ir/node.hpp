@@ -69,7 +69,8 @@ enum class Op : std::uint8_t {
   End,
   Leave, ///< jumps past the end of block a, which is a For, Loop or Scope
 
-  // Memory as the DSL sees it. The first four build a reference to an element.
+  // Memory as the DSL sees it. The first four build a reference to an element. The guards pass gives Load,
+  // Store and Update a Bool guard d.
   Whole,     ///< memory `slot`, before any subscript
   Own,       ///< the instance's own element or row of memory `slot`
   Subscript, ///< a[b] in dimension `bits`, under the memory's edge policy
@@ -89,15 +90,15 @@ enum class Op : std::uint8_t {
   WarpMatch,   ///< a U32 of the lanes whose a equals this lane's
 
   // Made by passes. Index a counts scalars of the accessed type in memory `slot`; b is a Bool guard.
-  Parameter, ///< entry `slot` of the kernel's scalar parameters
+  Parameter, ///< a value that the host supplies; see parameter.hpp
   GroupIndex,
   ItemIndex,
   Read,   ///< zero where b fails. A scalar index with several lanes reads neighbours, a vector one gathers.
-  Write,  ///< writes c
+  Write,  ///< writes c, past the cache if it has a Bool d that holds
   Atomic, ///< AtomicOp `bits` with c, if the scalar equals d
-  Prefetch,
-  Any,  ///< whether a holds for any instance of the work-item's tile
-  Ramp, ///< each lane's number
+  Report, ///< records fault site a - 1, unless a is 0, in slot b with subscript c and instance d
+  Any,    ///< whether a holds for any instance of the work-item's tile
+  Ramp,   ///< each lane's number
   Splat,
   Join,    ///< the lanes of two or four operands, in order
   Shuffle, ///< lanes of a and b picked by the kernel's pattern `slot`
@@ -108,16 +109,18 @@ enum class AtomicOp : std::uint8_t { Load, Exchange, CompareExchange, Add, Min, 
 namespace flag {
 /// Subscript, Div, Rem: the library has made sure that this cannot fault.
 inline constexpr std::uint8_t unchecked = 1;
-/// Integer arithmetic that does not overflow.
+/// Integer arithmetic or a Convert whose result fits its type wherever that result matters.
 inline constexpr std::uint8_t exact = 2;
 /// Read, Write: the address is a multiple of the whole vector's size.
 inline constexpr std::uint8_t aligned = 4;
-/// Write: should bypass the cache.
-inline constexpr std::uint8_t streaming = 8;
+/// Read: stays inside its memory under its own guard, whichever branches the instance took.
+inline constexpr std::uint8_t speculable = 8;
 /// Declare: the library writes every element before it reads it, so no zeros are needed.
 inline constexpr std::uint8_t uninitialised = 16;
-/// If: seldom taken.
+/// If, For: seldom runs, so is not worth optimising.
 inline constexpr std::uint8_t unlikely = 32;
+/// Write: to a fixed place in the instance's own element, which no other such Write reaches.
+inline constexpr std::uint8_t own = 64;
 } // namespace flag
 
 struct Node {
@@ -138,8 +141,11 @@ constexpr bool is_comparison(Op op) { return op >= Op::Equal && op <= Op::InRang
 constexpr bool is_loop(Op op) { return op == Op::For || op == Op::Loop; }
 constexpr bool opens_block(Op op) { return op == Op::If || op == Op::Scope || is_loop(op); }
 constexpr bool is_reference(Op op) { return op >= Op::Whole && op <= Op::Member; }
-constexpr bool is_access(Op op) { return op >= Op::Read && op <= Op::Prefetch; }
+constexpr bool is_access(Op op) { return op >= Op::Read && op <= Op::Atomic; }
 constexpr bool is_warp(Op op) { return op >= Op::WarpSync && op <= Op::WarpMatch; }
+
+/// Visible from every later node, whatever block it stands in.
+constexpr bool is_everywhere(Op op) { return op == Op::Constant || op == Op::Parameter; }
 
 /// The result depends on the operands alone, and computing it has no effect.
 constexpr bool is_pure(Op op) {
