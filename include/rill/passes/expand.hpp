@@ -1,0 +1,94 @@
+#pragma once
+
+// Spells out the operations whose meaning in Rill differs from OpenCL's, or on which drivers disagree.
+
+#include <rill/core/target.hpp>
+#include <rill/passes/emitter.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+namespace rill::passes {
+
+namespace detail {
+
+inline Id expand_extremum(Emitter& out, Op op, Id a, Id b) {
+  if (out.constant_of(a)) std::swap(a, b);
+  const auto beats = [&](Op test, Id x, Id y) {
+    return op == Op::Min ? out.apply(test, x, y) : out.apply(test, y, x);
+  };
+  const Type bits = core::unsigned_type(out.type(a));
+  if (const std::optional<std::int64_t> known = out.constant_of(b)) {
+    const std::int64_t magnitude = *known & core::highest_of(core::signed_type(bits));
+    const std::int64_t infinity = out[out.float_like(a, HUGE_VAL)].bits;
+    if (magnitude > infinity) return a;
+    // A tie with a zero goes to `a` if the constant is the zero that must lose.
+    const bool constant_loses_ties = magnitude == 0 && (*known == 0) == (op == Op::Min);
+    return out.select(beats(constant_loses_ties ? Op::LessEqual : Op::Less, a, b), a, b);
+  }
+  const Id unequal =
+      out.select(out.apply(Op::Or, beats(Op::Less, a, b), out.apply(Op::NotEqual, b, b)), a, b);
+  const Id merged = out.apply(op == Op::Min ? Op::Or : Op::And, out.bitcast(bits, a), out.bitcast(bits, b));
+  return out.select(out.apply(Op::Equal, a, b), out.bitcast(out.type(a), merged), unequal);
+}
+
+inline Id expand_saturation(Emitter& out, Type to, Id value) {
+  const bool with_sign = core::is_signed(to);
+  const double limit = std::ldexp(1.0, core::bits_of(to) - (with_sign ? 1 : 0));
+  const Id low = out.float_like(value, with_sign ? -limit : 0.0);
+  const Id high = out.float_like(value, limit);
+  // Narrow results go through I32, which every SIMD unit converts to directly.
+  const Type through = core::size_of(to) < 4 ? Type::I32 : to;
+  const Id zero = out.float_like(value, 0.0);
+  const Id raised = with_sign ? out.select(out.apply(Op::LessEqual, value, low), low, value)
+                              : out.select(out.apply(Op::Less, zero, value), value, zero);
+  const Id inside =
+      out.convert(through, out.select(out.apply(Op::Less, raised, high), raised, zero), flag::exact);
+  return out.convert(to, out.select(out.apply(Op::LessEqual, high, value),
+                                    out.bits_like(inside, core::highest_of(to)), inside));
+}
+
+inline Id expand_node(Emitter& out, const Node& node, const core::Target& target) {
+  const Id a = node.in[0];
+  const Type from = out.type(a);
+  // NVIDIA's instructions already skip NaN, order zeros and saturate as Rill does.
+  const bool is_native = target.has_ptx && target.plan != Plan::Plain;
+  switch (node.op) {
+  case Op::Min:
+  case Op::Max:
+    return core::is_float(from) && !is_native ? expand_extremum(out, node.op, a, node.in[1]) : none;
+  case Op::Abs:
+    if (core::is_float(from)) return none;
+    return core::is_signed(from) ? out.apply(Op::Max, a, out.apply(Op::Neg, a)) : a;
+  case Op::Convert:
+    if (node.type == Type::Bool) return out.apply(Op::NotEqual, a, out.bits_like(a, 0));
+    if (from == Type::Bool) {
+      const Id zero = out.constant(node.type, 0);
+      return out.select(a, core::is_float(node.type) ? out.float_like(zero, 1.0) : out.bits_like(zero, 1),
+                        zero);
+    }
+    if (!core::is_float(from) || core::is_float(node.type) || node.has(flag::exact)) return none;
+    return is_native && from == Type::F32 && core::size_of(node.type) <= 4
+               ? none
+               : expand_saturation(out, node.type, a);
+  case Op::Equal: return from == Type::Bool ? out.apply(Op::Not, out.apply(Op::Xor, a, node.in[1])) : none;
+  case Op::NotEqual: return from == Type::Bool ? out.apply(Op::Xor, a, node.in[1]) : none;
+  case Op::Less: return from == Type::Bool ? out.apply(Op::And, out.apply(Op::Not, a), node.in[1]) : none;
+  case Op::LessEqual: return from == Type::Bool ? out.apply(Op::Or, out.apply(Op::Not, a), node.in[1]) : none;
+  default: return none;
+  }
+}
+
+} // namespace detail
+
+inline Kernel expand(const Kernel& kernel, const core::Target& target, Folder folder) {
+  Rewriter out(kernel, folder);
+  for (Id id = 1; id < kernel.size(); ++id) {
+    out.map[id] = detail::expand_node(out, out.translated(id), target);
+    if (out.map[id] == none) out.copy(id);
+  }
+  return out.finish();
+}
+
+} // namespace rill::passes

@@ -1,0 +1,73 @@
+#pragma once
+
+// Runs neighbouring instances in the lanes of SIMD vectors, which CPU drivers seldom do for a kernel with a
+// loop, a branch or a call. What all lanes share stays scalar. Takes a predicated kernel.
+
+#include <rill/core/target.hpp>
+#include <rill/passes/widen_memory.hpp>
+
+#include <algorithm>
+#include <cstddef>
+
+namespace rill::passes {
+
+namespace detail {
+
+/// The step of a node that is linear in the lane with a step known only at run time, or `none`.
+inline Id run_time_stride(Lanes& out, const Node& node) {
+  const Id a = node.in[0];
+  const Id b = node.in[1];
+  if (!core::is_integer(node.type) || !out.is_linear(a) || !out.is_linear(b)) return none;
+  if (node.op == Op::Add || node.op == Op::Sub) return out.apply(node.op, out.stride(a), out.stride(b));
+  if (node.op == Op::Mul && out.is_uniform(b)) return out.apply(Op::Mul, out.stride(a), out.map[b]);
+  if (node.op == Op::Mul && out.is_uniform(a)) return out.apply(Op::Mul, out.stride(b), out.map[a]);
+  const bool narrows = node.op == Op::Convert && core::is_integer(out.source[a].type) &&
+                       core::size_of(node.type) <= core::size_of(out.source[a].type);
+  return narrows ? out.convert(node.type, out.stride(a)) : none;
+}
+
+inline Id widen_node(Lanes& out, Node node, const core::Target& target) {
+  const std::array<Id, 4> in = node.in;
+  for (std::size_t k = 0; k < in.size(); ++k) {
+    const bool may_stay_scalar = (node.op == Op::Select && k == 0) || (node.op == Op::Report && k == 1);
+    node.in[k] = may_stay_scalar ? out.guard(in[k]) : out.vector(in[k]);
+  }
+  node.lanes = out.width;
+  const bool divides = (node.op == Op::Div || node.op == Op::Rem) && core::is_integer(node.type) &&
+                       !out.constant_of(node.in[1]);
+  if (!divides || core::size_of(node.type) > 4 || !target.has_double || out.source.fast_math)
+    return out.add(node);
+  // SIMD units cannot divide integers, but a double holds a 32-bit quotient exactly enough to truncate.
+  const Id ratio = out.apply(Op::Div, out.convert(Type::F64, node.in[0]), out.convert(Type::F64, node.in[1]));
+  const Id quotient = out.convert(node.type, ratio, flag::exact);
+  return node.op == Op::Div ? quotient
+                            : out.apply(Op::Sub, node.in[0], out.apply(Op::Mul, quotient, node.in[1]));
+}
+
+} // namespace detail
+
+inline Kernel widen(const Kernel& kernel, std::size_t dimension, int lanes, const core::Target& target) {
+  Lanes out(kernel, dimension, lanes);
+  WideMemory memory(out);
+  for (Id id = 1; id < kernel.size(); ++id) {
+    const Node& node = kernel[id];
+    if (node.op == Op::Declare) {
+      memory.declare(id);
+    } else if (node.op == Op::Any) {
+      out.map[id] = out.is_uniform(node.in[0]) ? out.map[node.in[0]] : out.any(out.map[node.in[0]]);
+    } else if (node.op == Op::Set) {
+      out.set(out.map[node.in[0]], out.steps[node.in[0]] ? out.map[node.in[1]] : out.vector(node.in[1]));
+    } else if (out.steps[id]) {
+      out.copy(id);
+    } else if (node.op == Op::Read || node.op == Op::Write) {
+      memory.access(id);
+    } else if (out.strides[id] = detail::run_time_stride(out, node); out.strides[id] != none) {
+      out.copy(id);
+    } else {
+      out.map[id] = detail::widen_node(out, node, target);
+    }
+  }
+  return out.finish();
+}
+
+} // namespace rill::passes

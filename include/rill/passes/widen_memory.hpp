@@ -1,0 +1,184 @@
+#pragma once
+
+// Chooses how a widened kernel reaches memory: whole vectors for contiguous data, vectors and shuffles for
+// interleaved data, a short vector from each lane and a transposition for rows, and gathers for the rest.
+
+#include <rill/passes/interleave.hpp>
+#include <rill/passes/lanes.hpp>
+#include <rill/passes/runs.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace rill::passes {
+
+/// Records with more scalars than this are not worth loading whole.
+inline constexpr std::int64_t widest_record = 16;
+
+class WideMemory {
+public:
+  explicit WideMemory(Lanes& out) : out_(out), runs_(out.source), wide_arrays_(out.source.memories.size()) {}
+
+  void declare(Id id) {
+    Node node = out_.source[id];
+    if (!out_.is_uniform(id)) {
+      ir::Memory memory = out_.source.memories[node.slot];
+      memory.extents[0] *= out_.width;
+      if (wide_arrays_[node.slot] == 0) wide_arrays_[node.slot] = out_.add_memory(memory);
+      node.slot = wide_arrays_[node.slot];
+    }
+    out_.add(node);
+  }
+
+  /// A Read or Write that differs between lanes.
+  void access(Id id) {
+    const Node& node = out_.source[id];
+    const Run& run = runs_[id];
+    if (wide_arrays_[node.slot] != 0) {
+      out_.map[id] = in_array(node);
+    } else if (!out_.is_uniform(node.in[1]) || run.base == none || out_.is_uniform(run.base)) {
+      out_.map[id] = alone(node, node.in[0], 0);
+    } else if (run.happens_at(id, node.op)) {
+      values_.clear();
+      for (Offsets next = run.at.begin(); next != run.at.end();)
+        next = run.at.lower_bound(part_of(run, next));
+      for (const Id member : run.members) out_.map[member] = values_[offset_in(run, out_.source, member)];
+    }
+  }
+
+private:
+  using Offsets = std::map<std::int64_t, Id>::const_iterator;
+
+  Id move(Node node, Id index, Id value, std::uint8_t lanes) {
+    const bool may_stream = node.has(flag::own) &&
+                            out_.source.memories[node.slot].access == ir::Access::Out &&
+                            out_.is_uniform(node.in[1]) && out_[index].lanes == 1 && lanes == out_.width;
+    node.in = {index, out_.guard(node.in[1]), value,
+               may_stream ? out_.parameter(ParameterKind::Streaming, Type::Bool) : none};
+    node.lanes = lanes;
+    return out_.add(node);
+  }
+
+  /// Each scalar of an Array becomes a vector.
+  Id in_array(Node node) {
+    node.slot = wide_arrays_[node.slot];
+    const bool is_uniform = out_.is_uniform(node.in[0]);
+    Id index = out_.times(is_uniform ? out_.map[node.in[0]] : out_.vector(node.in[0]), out_.width);
+    if (!is_uniform) index = out_.exact(Op::Add, index, out_.ramp(out_.type(index)));
+    node.in = {index, out_.guard(node.in[1]), out_.vector(node.in[2])};
+    node.lanes = out_.width;
+    return out_.add(node);
+  }
+
+  Id alone(const Node& node, Id index, std::int64_t offset) {
+    const Id value = out_.vector(node.in[2]);
+    if (out_.steps[index] == 1) return move(node, out_.plus(out_.map[index], offset), value, out_.width);
+    if (out_.steps[index] == -1 && out_.is_uniform(node.in[1])) {
+      std::vector<int> backwards;
+      for (int lane = out_.width; lane-- > 0;) backwards.push_back(lane);
+      const Id moved = move(node, out_.plus(out_.map[index], offset + 1 - out_.width),
+                            value == none ? none : out_.shuffle(value, none, backwards), out_.width);
+      return value == none ? out_.shuffle(moved, none, backwards) : moved;
+    }
+    if (node.op == Op::Read && out_.is_uniform(index)) {
+      const Id mask = out_.vector(node.in[1]);
+      Node single = node;
+      single.in = {out_.plus(out_.map[index], offset), out_.any(mask)};
+      const Id shared = out_.splat(out_.add(single));
+      return out_.select(mask, shared, out_.bits_like(shared, 0));
+    }
+    return move(node, out_.plus(out_.vector(index), offset), value, out_.width);
+  }
+
+  /// Emits the members from `from` on that fit one pattern, and gives the offset after them.
+  std::int64_t part_of(const Run& run, Offsets from) {
+    const Node& node = out_.source[from->second];
+    const std::int64_t first = from->first;
+    const std::int64_t step = out_.steps[run.base].value_or(0);
+    const auto members_within = [&](std::int64_t count) {
+      return std::distance(from, run.at.lower_bound(first + count));
+    };
+    if (step > 1 && step <= widest_record &&
+        (node.op == Op::Read ? 8 * members_within(step) >= step : members_within(step) == step)) {
+      records(run, node, first, step);
+      return first + step;
+    }
+    std::int64_t count = step == 1 ? 1 : out_.width;
+    while (count > 1 && members_within(count) != count) count /= 2;
+    if (count > 1)
+      rows(run, node, first, count);
+    else
+      values_[first] = alone(node, run.base, first);
+    return first + count;
+  }
+
+  Sequence interleaved_values(const Run& run, std::int64_t first, std::int64_t count) {
+    std::vector<Id> fields;
+    for (std::int64_t k = 0; k < count; ++k)
+      fields.push_back(out_.vector(out_.source[run.at.at(first + k)].in[2]));
+    return interleave(out_, fields);
+  }
+
+  void keep_fields(const Run& run, const Sequence& loaded, std::int64_t first, std::int64_t count) {
+    for (std::int64_t k = 0; k < count; ++k)
+      if (run.at.contains(first + k))
+        values_[first + k] = deinterleave(out_, loaded, static_cast<std::size_t>(k), out_.width);
+  }
+
+  /// The lanes' records follow each other.
+  void records(const Run& run, const Node& node, std::int64_t first, std::int64_t fields) {
+    const std::int64_t width = out_.width;
+    const auto at = [&](std::int64_t offset) { return out_.plus(out_.map[run.base], first + offset); };
+    if (node.op == Op::Write) {
+      const Sequence stored = interleaved_values(run, first, fields);
+      for (std::int64_t k = 0; k < fields * width; k += width)
+        move(node, at(k), stored[static_cast<std::size_t>(k)].vector, out_.width);
+      return;
+    }
+    // The last vector is pulled back, so that it ends with the last scalar that the kernel reads.
+    const std::int64_t length =
+        fields * (width - 1) + std::prev(run.at.lower_bound(first + fields))->first - first + 1;
+    Sequence loaded(static_cast<std::size_t>(fields * width));
+    for (std::int64_t k = 0; k < length; k += width) {
+      const std::int64_t start = std::min(k, length - width);
+      const Sequence lanes = lanes_of(out_, move(node, at(start), none, out_.width));
+      std::copy(lanes.begin() + (k - start), lanes.end(), loaded.begin() + k);
+    }
+    keep_fields(run, loaded, first, fields);
+  }
+
+  /// Each lane has `count` neighbouring scalars of its own.
+  void rows(const Run& run, const Node& node, std::int64_t first, std::int64_t count) {
+    const std::uint8_t lanes = static_cast<std::uint8_t>(count);
+    const Sequence stored = node.op == Op::Write ? interleaved_values(run, first, count) : Sequence();
+    Sequence loaded;
+    std::vector<Id> pieces;
+    for (int lane = 0; lane < out_.width; ++lane) {
+      const Id index = out_.plus(out_.lane(run.base, lane), first);
+      if (node.op == Op::Write) {
+        const Lane start = stored[static_cast<std::size_t>(lane * count)];
+        std::vector<int> pattern;
+        for (int k = 0; k < count; ++k) pattern.push_back(start.number + k);
+        move(node, index, out_.shuffle(start.vector, none, pattern), lanes);
+        continue;
+      }
+      pieces.push_back(move(node, index, none, lanes));
+      if (pieces.size() * lanes < out_.width) continue;
+      const Sequence joined = lanes_of(out_, out_.join(std::exchange(pieces, {})));
+      loaded.insert(loaded.end(), joined.begin(), joined.end());
+    }
+    if (node.op == Op::Read) keep_fields(run, loaded, first, count);
+  }
+
+  Lanes& out_;
+  Runs runs_;
+  /// For an Array that differs between lanes, the memory that replaces it.
+  std::vector<std::uint32_t> wide_arrays_;
+  /// What the present run has read, by offset.
+  std::map<std::int64_t, Id> values_;
+};
+
+} // namespace rill::passes
