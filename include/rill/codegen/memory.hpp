@@ -1,0 +1,194 @@
+#pragma once
+
+// Spells Read and Write.
+
+#include <rill/codegen/expressions.hpp>
+#include <rill/codegen/pointers.hpp>
+
+#include <string>
+
+namespace rill::codegen {
+
+class MemoryAccess {
+public:
+  MemoryAccess(Prelude& prelude, const Pointers& pointers, const ir::Kernel& kernel, const Node& node)
+      : prelude_(prelude), node_(node), index_(kernel[node.in[0]]), is_masked_(kernel[node.in[1]].lanes > 1),
+        space_(pointers.space(node.slot)), pointer_(pointers.typed(prelude, node)),
+        vector_(type_name(node.type, node.lanes)) {}
+
+  std::string read(const Operands& in) {
+    const std::string value =
+        is_masked_         ? masked_read(in)
+        : index_.lanes > 1 ? detail::call(gather(), {pointer_, in[0], literal(Type::Bool, 1, node_.lanes)})
+        : is_direct()      ? direct(in[0])
+                           : detail::call(load(), {address(in[0])});
+    if (in[1].empty() || is_masked_) return value;
+    return "(" + in[1] + " ? " + value + " : " + literal(node_.type, 0, node_.lanes) + ")";
+  }
+
+  std::string write(const Operands& in) {
+    const std::string all = literal(Type::Bool, 1, node_.lanes);
+    const std::string statement =
+        index_.lanes > 1 ? detail::call(scatter(), {pointer_, in[0], in[2], is_masked_ ? in[1] : all})
+        : is_masked_     ? detail::call(masked_store(), {address(in[0]), in[2], in[1]})
+        : is_direct()    ? direct(in[0]) + " = " + bare(in[2])
+        : in[3].empty()  ? detail::call(store(), {address(in[0]), in[2]})
+                         : detail::call(stream(), {address(in[0]), in[2], in[3]});
+    return (in[1].empty() || is_masked_ ? "" : "if (" + bare(in[1]) + ") ") + statement + ";";
+  }
+
+private:
+  [[nodiscard]] bool is_direct() const {
+    return node_.lanes == 1 || node_.has(ir::flag::aligned) || space_ == "private";
+  }
+  [[nodiscard]] std::string address(const std::string& index) const {
+    return "(" + pointer_ + " + " + index + ")";
+  }
+  std::string direct(const std::string& index) {
+    if (node_.lanes == 1) return pointer_ + "[" + bare(index) + "]";
+    if (node_.has(ir::flag::aligned)) return "(*(" + space_ + " " + vector_ + "*)" + address(index) + ")";
+    return "(*(" + space_ + " " + loose() + "*)" + address(index) + ")";
+  }
+
+  std::string loose() {
+    return prelude_.define("loose_" + vector_, "typedef $V __attribute__((aligned($A), may_alias)) $F;",
+                           {{'V', vector_}, {'A', std::to_string(core::size_of(node_.type))}});
+  }
+
+  /// AVX-512's masked instructions serve vectors of sixteen 32-bit lanes.
+  [[nodiscard]] std::string avx512(bool applies = true) const {
+    return applies && node_.lanes == 16 && core::size_of(node_.type) == 4 ? "defined(AVX512)" : "0";
+  }
+
+  std::string helper(const std::string& verb, const std::string& pattern, const std::string& first = "",
+                     const std::string& second = "") {
+    prelude_.probe();
+    const std::string index = index_.lanes > 1 ? "_at_" + type_name(index_.type) : "";
+    return prelude_.function(verb + "_" + space_ + "_" + vector_ + index, pattern,
+                             {{'S', space_},
+                              {'T', type_name(node_.type)},
+                              {'V', vector_},
+                              {'N', std::to_string(node_.lanes)},
+                              {'M', type_name(Type::Bool, node_.lanes)},
+                              {'I', type_name(index_.type, node_.lanes)},
+                              {'1', first},
+                              {'2', second}});
+  }
+
+  std::string load() {
+    return helper("load", R"($V $F($S const $T* p) {
+#ifdef NATIVE
+  return *($S const $1*)p;
+#else
+  return vload$N(0, p);
+#endif
+})",
+                  loose());
+  }
+
+  std::string store() {
+    return helper("store", R"(void $F($S $T* p, $V value) {
+#ifdef NATIVE
+  *($S $1*)p = value;
+#else
+  vstore$N(value, 0, p);
+#endif
+})",
+                  loose());
+  }
+
+  std::string stream() {
+    return helper("stream", R"(void $F($S $T* p, $V value, bool is_large) {
+#if defined(NATIVE) && defined(__x86_64__)
+#define STREAMS
+  if (is_large && (size_t)p % sizeof(value) == 0) {
+    __builtin_nontemporal_store(value, ($S $V*)p);
+    // Keeps the compiler from merging this store with the ordinary one.
+    __asm__ volatile("");
+    return;
+  }
+#endif
+  $1(p, value);
+})",
+                  store());
+  }
+
+  std::string masked_read(const Operands& in) {
+    if (index_.lanes > 1) return detail::call(gather(), {pointer_, in[0], in[1]});
+    const std::string lanes = joined(node_.lanes, ", ", [](int k) {
+      return "mask" + lane_name(k) + " ? p[" + std::to_string(k) + "] : 0";
+    });
+    const std::string portable = "  if (!" + prelude_.any(node_.lanes) + "(~mask)) return " + load() +
+                                 "(p);\n  return (" + vector_ + ")(" + lanes + ");";
+    return detail::call(helper("load_some", R"($V $F($S const $T* p, $M mask) {
+#if $1
+  return as_$V(__builtin_ia32_loaddqusi512_mask((void*)(size_t)p, (int16)(0), __builtin_ia32_cvtd2mask512(mask)));
+#else
+$2
+#endif
+})",
+                               avx512(), portable),
+                        {address(in[0]), in[1]});
+  }
+
+  std::string masked_store() {
+    const std::string any = prelude_.any(node_.lanes);
+    const std::string each = "  if (!" + any + "(~mask)) {\n    " + store() + "(p, value);\n  } else if (" +
+                             any + "(mask)) {\n" +
+                             joined(node_.lanes, "\n",
+                                    [](int k) {
+                                      return "    if (mask" + lane_name(k) + ") p[" + std::to_string(k) +
+                                             "] = value" + lane_name(k) + ";";
+                                    }) +
+                             "\n  }";
+    return helper("store_some", R"(void $F($S $T* p, $V value, $M mask) {
+#if $1
+  __builtin_ia32_storedqusi512_mask((void*)(size_t)p, as_int16(value), __builtin_ia32_cvtd2mask512(mask));
+#else
+$2
+#endif
+})",
+                  avx512(), each);
+  }
+
+  /// A lane that is masked off reads the memory's first scalar, which always exists.
+  std::string gather() {
+    const std::string lanes = joined(node_.lanes, ", ", [](int k) { return "p[index" + lane_name(k) + "]"; });
+    const std::string portable = "  index &= " + prelude_.mask_for(index_.type, node_.lanes, "mask") +
+                                 ";\n  return " + prelude_.mask_for(node_.type, node_.lanes, "mask") +
+                                 " ? (" + vector_ + ")(" + lanes +
+                                 ") : " + literal(node_.type, 0, node_.lanes) + ";";
+    return helper("gather", R"($V $F($S const $T* p, $I index, $M mask) {
+#if $1
+  return as_$V(__builtin_ia32_gathersiv16si((int16)(0), (void*)(size_t)p, index, __builtin_ia32_cvtd2mask512(mask), 4));
+#else
+$2
+#endif
+})",
+                  avx512(index_.type == Type::I32), portable);
+  }
+
+  std::string scatter() {
+    return helper("scatter", R"(void $F($S $T* p, $I index, $V value, $M mask) {
+#if $1
+  __builtin_ia32_scattersiv16si((void*)(size_t)p, __builtin_ia32_cvtd2mask512(mask), index, as_int16(value), 4);
+#else
+$2
+#endif
+})",
+                  avx512(index_.type == Type::I32), joined(node_.lanes, "\n", [](int k) {
+                    return "  if (mask" + lane_name(k) + ") p[index" + lane_name(k) + "] = value" +
+                           lane_name(k) + ";";
+                  }));
+  }
+
+  Prelude& prelude_;
+  const Node& node_;
+  const Node& index_;
+  bool is_masked_;
+  std::string space_;
+  std::string pointer_;
+  std::string vector_;
+};
+
+} // namespace rill::codegen
