@@ -1,0 +1,141 @@
+#pragma once
+
+// The programs made for one kernel and one form of launch. Any of them is right for any such launch, but
+// each was tuned to the launch that it was made for. Another is made only once enough work has run on
+// launches that differ from that one to repay the build.
+
+#include <rill/codegen/opencl.hpp>
+#include <rill/launch/planner.hpp>
+#include <rill/passes/pipeline.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace rill::launch {
+
+struct Variant {
+  /// Without its kernel.
+  passes::Lowered lowered;
+  std::vector<ir::Parameter> scalars;
+  std::size_t scalar_bytes = 0;
+  std::shared_ptr<Program> program;
+  /// The domain for which it was last found to be the best.
+  core::Coordinates suits{};
+
+  /// The last interior, and the values of the slice's parameters and the domain that gave it.
+  passes::Box interior;
+  std::vector<std::int64_t> inputs;
+};
+
+class Variants {
+public:
+  explicit Variants(passes::Form made_for) : form(std::move(made_for)) {}
+
+  struct Choice {
+    const Variant* variant = nullptr;
+    /// Instances that the interior version runs, and instances for which its assumptions hold.
+    std::int64_t tiled = -1;
+    std::int64_t proved = 0;
+  };
+
+  /// Lays the launch out in `facts` for the variant that it gives.
+  Choice choose(const ir::Kernel& kernel, const passes::Usage& usage, passes::Facts& facts,
+                const core::Target& target) {
+    const std::int64_t instances = facts.instances();
+    const auto is_good = [&](const Choice& choice) { return choice.tiled >= instances - instances / 4; };
+    Choice best;
+    std::size_t tried = 0;
+    for (; tried < all_.size() && !is_good(best); ++tried)
+      if (const Choice choice = fit(*all_[tried], facts, target); choice.tiled > best.tiled) best = choice;
+
+    if (best.variant != nullptr) {
+      Review& review = is_good(best) ? tuning_ : coverage_;
+      if (!is_good(best) || best.variant->suits != facts[passes::ParameterKind::Domain])
+        review.effort += static_cast<double>(instances) * best.variant->lowered.tile.effort;
+      if (review.effort < review.due) return tried == 1 ? best : fit(promote(best.variant), facts, target);
+      review = {0, 2 * review.due};
+    }
+    return fit(make(kernel, usage, facts, target), facts, target);
+  }
+
+  passes::Form form;
+
+private:
+  static constexpr std::size_t most_variants = 16;
+
+  /// Each review that falls due doubles the wait for the next, so launches of ever new shapes pay little.
+  struct Review {
+    double effort = 0;
+    double due = 4e8;
+  };
+
+  Variant& promote(const Variant* variant) {
+    const auto place = std::ranges::find(all_, variant, &std::unique_ptr<Variant>::get);
+    std::rotate(all_.begin(), place, place + 1);
+    return *all_.front();
+  }
+
+  Choice fit(Variant& variant, passes::Facts& facts, const core::Target& target) {
+    const passes::Lowered& lowered = variant.lowered;
+    const core::Coordinates& domain = facts[passes::ParameterKind::Domain];
+    inputs_.assign(domain.begin(), domain.end());
+    for (const ir::Node& node : lowered.assumptions.slice)
+      if (node.op == ir::Op::Parameter) inputs_.push_back(facts.value(ir::Parameter::of(node)));
+    if (inputs_ != variant.inputs) {
+      variant.interior = lowered.assumptions.interior(facts, ranges_);
+      variant.inputs = inputs_;
+    }
+    Choice choice{&variant, passes::lay_out(facts, lowered.tile, variant.interior, target),
+                  variant.interior.count(form.rank)};
+    if (std::ranges::any_of(lowered.congruences,
+                            [&](const passes::Congruence& one) { return one.actual(facts) != one.residue; }))
+      choice.tiled = passes::lay_out(facts, lowered.tile, {}, target);
+    return lowered.tile.has_edges || choice.tiled == facts.instances() ? choice : Choice{};
+  }
+
+  Variant& make(const ir::Kernel& kernel, const passes::Usage& usage, const passes::Facts& facts,
+                const core::Target& target) {
+    passes::Lowered lowered = passes::lower(kernel, usage, facts, target);
+    codegen::Printed printed = codegen::print(
+        lowered.kernel, target, {Program::entry_point, lowered.tile.group_size, form.shares_memory});
+    lowered.kernel = {};
+    std::shared_ptr<Program> program;
+    for (const std::unique_ptr<Variant>& old : all_)
+      if (old->program->source == printed.source) program = old->program;
+    if (!program) {
+      program = std::make_shared<Program>(Program{std::move(printed.source),
+                                                  kernel.fast_math,
+                                                  {},
+                                                  lowered.sites,
+                                                  kernel.memories,
+                                                  printed.signature.scalars_in_buffer,
+                                                  lowered.tile.group_size,
+                                                  nullptr});
+      for (const std::uint32_t slot : printed.signature.buffers)
+        program->buffers.push_back(static_cast<std::size_t>(
+            std::count_if(kernel.memories.begin(), kernel.memories.begin() + slot,
+                          [](const ir::Memory& memory) { return memory.is_buffer(); })));
+    }
+    if (all_.size() == most_variants) all_.pop_back();
+    all_.insert(all_.begin(), std::make_unique<Variant>(Variant{std::move(lowered),
+                                                                std::move(printed.signature.scalars),
+                                                                printed.signature.scalar_bytes,
+                                                                std::move(program),
+                                                                facts[passes::ParameterKind::Domain],
+                                                                {},
+                                                                {}}));
+    return *all_.front();
+  }
+
+  /// The most recently used comes first.
+  std::vector<std::unique_ptr<Variant>> all_;
+  Review tuning_;
+  Review coverage_;
+  passes::Ranges ranges_;
+  std::vector<std::int64_t> inputs_;
+};
+
+} // namespace rill::launch
