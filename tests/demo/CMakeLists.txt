@@ -1,0 +1,7 @@
+if(RILL_BUILD_EXAMPLES)
+  rill_add_tests(demo demo.cpp)
+endif()
+if(TARGET test_demo)
+  add_dependencies(test_demo example_demo)
+  set_source_files_properties(demo.cpp PROPERTIES COMPILE_DEFINITIONS RILL_DEMO_PATH="$<TARGET_FILE:example_demo>")
+endif()

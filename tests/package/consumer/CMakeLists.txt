@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(consumer CXX)
+
+find_package(rill 99 QUIET)
+if(rill_FOUND)
+  message(FATAL_ERROR "The package claims to be version 99")
+endif()
+# Twice, as when two parts of a project each ask for it.
+find_package(rill ${VERSION} EXACT REQUIRED)
+find_package(rill REQUIRED)
+
+if(FORM STREQUAL header_only)
+  add_executable(consumer main.cpp twice.cpp)
+  target_link_libraries(consumer PRIVATE rill::rill)
+else()
+  add_library(twice SHARED twice.cpp)
+  target_link_libraries(twice PUBLIC rill::compiled)
+  install(TARGETS twice EXPORT twice)
+  install(EXPORT twice DESTINATION share)
+  add_executable(consumer main.cpp)
+  target_link_libraries(consumer PRIVATE twice)
+endif()

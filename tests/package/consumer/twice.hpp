@@ -1,0 +1,5 @@
+#pragma once
+
+#include <rill/rill.hpp>
+
+void twice(rill::Buffer<int, 1>& numbers);
