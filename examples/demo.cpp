@@ -19,7 +19,7 @@ using namespace rill;
 namespace {
 
 constexpr const char* usage = R"(usage: demo [PICTURE [RESULT]] [--stops=N]
-  PICTURE    a PNG or JPEG; without one the demo draws its own
+  PICTURE    a PNG or JPEG, taken as stored (EXIF rotation is not read); without one the demo draws its own
   RESULT     a .png or .jpg to write; by default a new PNG in this folder
   --stops=N  how much brighter to expose, from -8 to 8 (default 1.5)
 )";
@@ -96,7 +96,7 @@ support::Picture dusk() {
 /// Milliseconds for the fastest of a few launches; the first also builds the kernel.
 double time_develop(float gain, const Buffer<ushort4, 2>& pixels, Buffer<uchar4, 2>& result) {
   std::vector<double> times;
-  for (int run = 0; run < 4; ++run) {
+  for (int run = 0; run < 2 || (run < 8 && times.back() < 100); ++run) {
     const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
     develop(gain, pixels, result);
     default_device().finish();
