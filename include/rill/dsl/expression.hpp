@@ -172,6 +172,8 @@ using Express = Expression<F, typename Hold<X>::Type...>;
   RILL_DSL_FORM2(name, F, RILL_DSL_K, RILL_DSL_H) RILL_DSL_FORM2(name, F, RILL_DSL_H, RILL_DSL_K)
 #define RILL_DSL_TERNARY_OF(name, F, K, H)                                                                   \
   RILL_DSL_FORM3(name, F, K, K, K)                                                                           \
-  RILL_DSL_FORM3(name, F, K, K, H) RILL_DSL_FORM3(name, F, K, H, K) RILL_DSL_FORM3(name, F, K, H, H)         \
-      RILL_DSL_FORM3(name, F, H, K, K) RILL_DSL_FORM3(name, F, H, K, H) RILL_DSL_FORM3(name, F, H, H, K)
+  RILL_DSL_FORM3(name, F, K, K, H)                                                                           \
+  RILL_DSL_FORM3(name, F, K, H, K)                                                                           \
+  RILL_DSL_FORM3(name, F, K, H, H) RILL_DSL_FORM3(name, F, H, K, K) RILL_DSL_FORM3(name, F, H, K, H)         \
+      RILL_DSL_FORM3(name, F, H, H, K)
 #define RILL_DSL_TERNARY(name, F) RILL_DSL_TERNARY_OF(name, F, RILL_DSL_K, RILL_DSL_H)

@@ -89,19 +89,19 @@ struct Swizzles : Subscripts<Self> {
   RILL_DSL_SWIZZLE(name##c, RILL_DSL_CODE(code, 2U, c), const&)                                              \
   RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), x)                                                    \
   RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), y)                                                    \
-      RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), z)                                                \
-          RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), w)
+  RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), z)                                                    \
+  RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), w)
 #define RILL_DSL_SECOND(name, code, b)                                                                       \
   RILL_DSL_SWIZZLE(name##b, RILL_DSL_CODE(code, 1U, b), const&)                                              \
   RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), x)                                                     \
   RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), y)                                                     \
-      RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), z)                                                 \
-          RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), w)
+  RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), z)                                                     \
+  RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), w)
 #define RILL_DSL_FIRST(a)                                                                                    \
   RILL_DSL_SWIZZLE(a, RILL_DSL_LETTER_##a, const&)                                                           \
   RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, x)                                                                 \
-  RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, y) RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, z)                      \
-      RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, w)
+  RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, y)                                                                 \
+  RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, z) RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, w)
   RILL_DSL_FIRST(x) RILL_DSL_FIRST(y) RILL_DSL_FIRST(z) RILL_DSL_FIRST(w)
 };
 

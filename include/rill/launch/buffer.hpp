@@ -33,13 +33,13 @@ public:
   /// A copy of a host range, in row-major order.
   template <launch::host_range Range = std::initializer_list<T>>
   Buffer(const Shape<N>& shape, const Range& host, const Device& device = runtime::current_device())
-      : Buffer(fitting(shape, std::ranges::size(host)), device) {
+      : Buffer(fitting(shape, launch::host_size(host)), device) {
     this->upload(host);
   }
   template <launch::host_range Range>
     requires(N == 1 && !std::same_as<Range, Shape<1>>)
   explicit Buffer(const Range& host, const Device& device = runtime::current_device())
-      : Buffer(Shape<N>(std::ranges::size(host)), host, device) {}
+      : Buffer(Shape<N>(launch::host_size(host)), host, device) {}
   Buffer(std::initializer_list<std::type_identity_t<T>> values,
          const Device& device = runtime::current_device())
     requires(N == 1)
@@ -71,6 +71,6 @@ Buffer(const Shape<N>&, const Range&, const Where&...)
     -> Buffer<std::remove_const_t<launch::HostElement<const Range>>, N>;
 template <element T>
   requires(!launch::host_range<T>)
-Buffer(std::initializer_list<T>) -> Buffer<T, 1>;
+Buffer(std::initializer_list<T>, const Device& = runtime::current_device()) -> Buffer<T, 1>;
 
 } // namespace rill

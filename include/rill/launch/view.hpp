@@ -33,6 +33,11 @@ concept host_range = requires(Range& range) {
 template <host_range Range>
 using HostElement = std::remove_pointer_t<decltype(std::ranges::data(std::declval<Range&>()))>;
 
+template <host_range Range>
+std::size_t host_size(Range& range) {
+  return static_cast<std::size_t>(std::ranges::size(range));
+}
+
 /// The data of a host range, which must hold exactly T.
 template <class T, host_range Range>
 auto host_data(Range& range) {
@@ -41,6 +46,13 @@ auto host_data(Range& range) {
                 "one component of the buffer with field()");
   static_assert(std::is_const_v<T> || !std::is_const_v<HostElement<Range>>,
                 "rill: this needs a host range that can be written; remove the const");
+  // Eigen's rows and blocks have data() and size() too.
+  if constexpr (requires {
+                  range.innerStride() + range.outerStride() + range.innerSize() + range.outerSize();
+                }) {
+    if (range.innerStride() != 1 || (range.outerSize() > 1 && range.outerStride() != range.innerSize()))
+      throw ShapeError("the host range has gaps between its elements; evaluate it into a plain matrix first");
+  }
   return std::ranges::data(range);
 }
 
@@ -128,11 +140,11 @@ public:
   /// The host range is in row-major order, and may be changed or dropped as soon as this returns.
   template <host_range Range = std::initializer_list<value_type>>
   void upload(const Range& host) {
-    writable<T>().upload(host_data<const T>(host), std::ranges::size(host));
+    writable<T>().upload(host_data<const T>(host), launch::host_size(host));
   }
   template <host_range Range = std::initializer_list<value_type>>
   void upload(const Range& host) const {
-    writable<SeenConst<T>>().upload(host_data<const T>(host), std::ranges::size(host));
+    writable<SeenConst<T>>().upload(host_data<const T>(host), launch::host_size(host));
   }
   void fill(const value_type& value) { writable<T>().fill(&value); }
   void fill(const value_type& value) const { writable<SeenConst<T>>().fill(&value); }
@@ -140,7 +152,7 @@ public:
   /// These three wait, and throw KernelFault for a fault that touched the elements or concerns this thread.
   template <host_range Range>
   void download(Range&& host) const {
-    elements_.download(host_data<value_type>(host), std::ranges::size(host));
+    elements_.download(host_data<value_type>(host), launch::host_size(host));
   }
   std::vector<value_type> to_vector() const {
     std::vector<value_type> host;

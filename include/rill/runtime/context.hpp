@@ -16,12 +16,12 @@ namespace rill::runtime {
 /// An OpenCL context for one device, and the programs built in it. Safe to use from many threads.
 class Context {
 public:
-  /// The most programs that stay in memory, and the most bytes of their source.
-  static constexpr std::size_t max_programs = 512;
+  /// The most bytes of source that stay in memory.
   static constexpr std::size_t max_source_bytes = std::size_t{64} << 20;
 
   /// Without `adopted`, a context is made on first use.
-  RILL_DECL explicit Context(cl_device_id device, Handle<cl_context> adopted = {});
+  RILL_DECL explicit Context(cl_device_id device, Handle<cl_context> adopted = {},
+                             std::size_t max_programs = 512);
   RILL_DECL ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -30,13 +30,14 @@ public:
 
   [[nodiscard]] const Traits& traits() const { return traits_; }
   RILL_DECL cl_context handle();
+  /// Unlike `handle`, opens nothing.
+  RILL_DECL bool has_handle(cl_context context);
 
   /// A new kernel object of the program, which comes from memory, from disk or from the compiler.
   RILL_DECL Handle<cl_kernel> kernel(const std::string& source, bool fast_math, const char* entry_point,
                                      Activity activity);
   /// Writes the programs that are not yet on disk.
   RILL_DECL void save_programs() noexcept;
-  RILL_DECL std::size_t program_count();
 
 private:
   struct Entry {
@@ -57,6 +58,7 @@ private:
   std::mutex opening_;
   Handle<cl_context> handle_;
   std::unordered_map<std::string, Entry> programs_;
+  std::size_t max_programs_;
   std::size_t source_bytes_ = 0;
   std::uint64_t uses_ = 0;
 };

@@ -18,8 +18,8 @@ inline DiskCache& disk_cache() {
 }
 } // namespace detail
 
-RILL_DECL Context::Context(cl_device_id device, Handle<cl_context> adopted)
-    : traits_(device), handle_(std::move(adopted)) {}
+RILL_DECL Context::Context(cl_device_id device, Handle<cl_context> adopted, std::size_t max_programs)
+    : traits_(device), handle_(std::move(adopted)), max_programs_(max_programs) {}
 
 RILL_DECL Context::~Context() { save_programs(); }
 
@@ -35,6 +35,11 @@ RILL_DECL cl_context Context::handle() {
     handle_ = create("open the device", clCreateContext, nullptr, 1U, &traits_.id, nullptr, nullptr);
   }
   return handle_.get();
+}
+
+RILL_DECL bool Context::has_handle(cl_context context) {
+  const std::lock_guard lock(opening_);
+  return handle_.get() == context;
 }
 
 RILL_DECL Handle<cl_kernel> Context::kernel(const std::string& source, bool fast_math,
@@ -123,7 +128,7 @@ RILL_DECL void Context::save(const std::string& key, Entry& entry) {
 
 RILL_DECL void Context::make_room(std::size_t bytes) {
   while (!programs_.empty() &&
-         (programs_.size() >= max_programs || source_bytes_ + bytes > max_source_bytes)) {
+         (programs_.size() >= max_programs_ || source_bytes_ + bytes > max_source_bytes)) {
     const auto oldest =
         std::ranges::min_element(programs_, {}, [](const auto& item) { return item.second.last_use; });
     save(oldest->first, oldest->second);
@@ -139,11 +144,6 @@ RILL_DECL void Context::save_programs() noexcept {
     for (auto& [key, entry] : programs_) save(key, entry);
   } catch (const std::exception&) {
   }
-}
-
-RILL_DECL std::size_t Context::program_count() {
-  const std::unique_lock<std::mutex> lock = lock_compiler();
-  return programs_.size();
 }
 
 } // namespace rill::runtime

@@ -3,6 +3,10 @@
 // The runtime calls OpenCL's C interface. CL/opencl.hpp changes its inline functions with the macros of
 // whoever includes it first, so using it here would tie Rill's error handling to the application's. The
 // newest declarations are exposed, so that the application may still include it afterwards for any version.
+#pragma push_macro("CL_TARGET_OPENCL_VERSION")
+#pragma push_macro("CL_USE_DEPRECATED_OPENCL_1_1_APIS")
+#pragma push_macro("CL_USE_DEPRECATED_OPENCL_1_2_APIS")
+#pragma push_macro("CL_USE_DEPRECATED_OPENCL_2_2_APIS")
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 300
 #endif
@@ -16,6 +20,10 @@
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #endif
 #include <CL/cl.h>
+#pragma pop_macro("CL_TARGET_OPENCL_VERSION")
+#pragma pop_macro("CL_USE_DEPRECATED_OPENCL_1_1_APIS")
+#pragma pop_macro("CL_USE_DEPRECATED_OPENCL_1_2_APIS")
+#pragma pop_macro("CL_USE_DEPRECATED_OPENCL_2_2_APIS")
 
 #include <rill/core/error.hpp>
 #include <rill/runtime/process.hpp>
@@ -84,6 +92,14 @@ T query(Function function, Arguments... arguments) {
     function(arguments..., sizeof(T), &answer, nullptr);
   }
   return answer;
+}
+
+/// An event that completes when all the commands so far have.
+inline Handle<cl_event> marker(cl_command_queue queue) {
+  cl_event event = nullptr;
+  require(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event), "queue a marker");
+  clFlush(queue);
+  return Handle<cl_event>(event);
 }
 
 inline void wait_for(cl_event event) { require(clWaitForEvents(1, &event), "finish the queued work"); }

@@ -18,6 +18,8 @@ namespace rill::runtime {
 
 /// An in-order command queue with its pool and its fault records: what a Device refers to.
 class Queue : public std::enable_shared_from_this<Queue> {
+  struct Key {};
+
 public:
   /// Guards the order of commands, the fault log, and the state of every Storage on the queue. A function
   /// that takes one must be called with it held.
@@ -26,6 +28,10 @@ public:
   /// Without `adopted`, a command queue is made on first use.
   RILL_DECL static std::shared_ptr<Queue> make(std::shared_ptr<Context> context,
                                                Handle<cl_command_queue> adopted = {});
+  /// Every queue that exists, after adding `added`.
+  RILL_DECL static std::vector<std::shared_ptr<Queue>> all(const std::shared_ptr<Queue>& added = nullptr);
+
+  RILL_DECL Queue(Key key, std::shared_ptr<Context> context, Handle<cl_command_queue> adopted);
   RILL_DECL ~Queue();
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
@@ -62,10 +68,10 @@ public:
     if (event != nullptr) timed_.push_back({activity, start, Handle<cl_event>(event)});
     pace(lock, activity);
   }
-  /// An event that completes when all the commands so far have.
-  RILL_DECL Handle<cl_event> mark(const Lock& lock);
 
-  /// Moves the bytes and waits for that. Releases the lock first, so that other threads can go on queuing.
+  /// Queues the transfer. Its host memory must last until it has run.
+  RILL_DECL void enqueue(const Lock& lock, const Transfer& transfer);
+  /// Returns once the host memory is free again. Releases the lock, so that other threads can go on queuing.
   RILL_DECL void transfer(Lock& lock, const Transfer& transfer);
   /// The launches that a wait by this thread for a result with these suspects must answer for. Call it before
   /// queuing the read of the result, so that one wait covers both, and give the answer to `report_faults`.
@@ -86,9 +92,6 @@ private:
     Handle<cl_event> event;
   };
 
-  RILL_DECL Queue(std::shared_ptr<Context> context, Handle<cl_command_queue> adopted);
-  /// Every queue that exists, after adding `added`.
-  RILL_DECL static std::vector<std::shared_ptr<Queue>> all(const std::shared_ptr<Queue>& added = nullptr);
   RILL_DECL void open();
   RILL_DECL Handle<cl_mem> try_allocate(std::int64_t capacity);
   RILL_DECL void reclaim(const Lock& lock);
@@ -103,6 +106,7 @@ private:
   Handle<cl_command_queue> handle_;
   Pool pool_;
   FaultLog faults_;
+  Outbox outbox_;
   Staging staging_;
   std::uint64_t first_thread_ = 0;
   bool has_many_threads_ = false;

@@ -9,13 +9,13 @@
 
 namespace rill::runtime {
 
-RILL_DECL Queue::Queue(std::shared_ptr<Context> context, Handle<cl_command_queue> adopted)
+RILL_DECL Queue::Queue(Key /*key*/, std::shared_ptr<Context> context, Handle<cl_command_queue> adopted)
     : context_(std::move(context)), handle_(std::move(adopted)), pool_(context_->traits().memory_bytes) {}
 
 RILL_DECL std::shared_ptr<Queue> Queue::make(std::shared_ptr<Context> context,
                                              Handle<cl_command_queue> adopted) {
   watch_for_fork();
-  std::shared_ptr<Queue> queue(new Queue(std::move(context), std::move(adopted)));
+  std::shared_ptr<Queue> queue = std::make_shared<Queue>(Key(), std::move(context), std::move(adopted));
   all(queue);
   return queue;
 }
@@ -157,13 +157,6 @@ RILL_DECL void Queue::reclaim(const Lock& /*lock*/) {
   pool_.forget_released();
 }
 
-RILL_DECL Handle<cl_event> Queue::mark(const Lock& /*lock*/) {
-  cl_event event = nullptr;
-  require(clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &event), "queue a marker");
-  clFlush(handle());
-  return Handle<cl_event>(event);
-}
-
 RILL_DECL void Queue::pace(const Lock& lock, const Activity& activity) {
   // A driver may sit on commands until it is flushed, which only long ones are worth.
   constexpr std::int64_t long_command_bytes = std::int64_t{1} << 20;
@@ -174,14 +167,26 @@ RILL_DECL void Queue::pace(const Lock& lock, const Activity& activity) {
     write_timeline(lock);
   } else if (++commands_ % stride == 0) {
     if (milestone_) wait_for(milestone_.get());
-    milestone_ = mark(lock);
+    milestone_ = marker(handle());
     write_timeline(lock);
   } else if (activity.bytes >= long_command_bytes) {
     clFlush(handle());
   }
 }
 
+RILL_DECL void Queue::enqueue(const Lock& lock, const Transfer& transfer) {
+  enqueue(lock, transfer.activity(),
+          [&](cl_event* event) { return transfer.enqueue(handle(), false, event); });
+  count(transfer.is_upload() ? &Stats::uploads : &Stats::downloads);
+}
+
 RILL_DECL void Queue::transfer(Lock& lock, const Transfer& transfer) {
+  if (transfer.is_upload() && transfer.bytes <= Outbox::max_bytes) {
+    Transfer kept = transfer;
+    kept.host = outbox_.keep(handle(), transfer.host, transfer.bytes);
+    enqueue(lock, kept);
+    return lock.unlock();
+  }
   lock.unlock();
   count(transfer.is_upload() ? &Stats::uploads : &Stats::downloads);
   std::int64_t start = 0;
@@ -194,10 +199,9 @@ RILL_DECL void Queue::transfer(Lock& lock, const Transfer& transfer) {
     transfer_mapped(handle(), transfer);
   else if (transfer.bytes < large_transfer || !staging_.transfer(context_handle_, handle(), transfer))
     require(transfer.enqueue(handle(), true, nullptr), "transfer a buffer");
-  if (timeline_ != nullptr)
-    timeline_->add_host(
-        {transfer.is_upload() ? "upload" : "download", static_cast<std::int64_t>(transfer.bytes)}, start);
-  if (timeline_ != nullptr) write_timeline(this->lock());
+  if (timeline_ == nullptr) return;
+  timeline_->add_host(transfer.activity(), start);
+  write_timeline(this->lock());
 }
 
 RILL_DECL Suspects Queue::request_faults(const Lock& /*lock*/, const Suspects& of_result) {
@@ -215,10 +219,10 @@ RILL_DECL void Queue::report_faults(const Suspects& suspects) {
 
 RILL_DECL void Queue::wait(Lock& lock) {
   // PoCL's clFinish waits for an empty queue, which other threads could put off for ever.
-  const Handle<cl_event> marker = has_many_threads_ ? mark(lock) : nullptr;
+  const Handle<cl_event> reached = has_many_threads_ ? marker(handle()) : nullptr;
   lock.unlock();
-  if (marker)
-    wait_for(marker.get());
+  if (reached)
+    wait_for(reached.get());
   else
     require(clFinish(handle()), "finish the queued work");
   if (timeline_ == nullptr) return;

@@ -2,14 +2,17 @@
 
 #include <rill/core/config.hpp>
 #include <rill/runtime/opencl.hpp>
+#include <rill/runtime/timeline.hpp>
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
+#include <vector>
 
 namespace rill::runtime {
 
-/// One blocking move of bytes between the host and an allocation.
+/// One move of bytes between the host and an allocation.
 struct Transfer {
   enum class Direction : bool { Upload, Download };
 
@@ -21,6 +24,9 @@ struct Transfer {
   std::byte* host = nullptr;
 
   [[nodiscard]] bool is_upload() const { return direction == Direction::Upload; }
+  [[nodiscard]] Activity activity() const {
+    return {is_upload() ? "upload" : "download", static_cast<std::int64_t>(bytes)};
+  }
   /// Hands the whole transfer to the driver.
   RILL_DECL cl_int enqueue(cl_command_queue queue, bool blocking, cl_event* event) const;
 };
@@ -30,6 +36,24 @@ inline constexpr std::size_t large_transfer = std::size_t{4} << 20;
 
 /// For a device that uses the host's memory: maps the allocation and copies with several threads.
 RILL_DECL void transfer_mapped(cl_command_queue queue, const Transfer& transfer);
+
+/// Holds the bytes of small uploads until they are sent, so that their callers need not wait for the queue.
+class Outbox {
+public:
+  static constexpr std::size_t max_bytes = std::size_t{64} << 10;
+
+  /// A copy of the bytes that lasts until the next command on `queue` has run.
+  RILL_DECL std::byte* keep(cl_command_queue queue, const std::byte* host, std::size_t bytes);
+
+private:
+  struct Half {
+    std::vector<std::byte> bytes;
+    /// Completes when the half may be filled again.
+    Handle<cl_event> sent;
+  };
+
+  std::array<Half, 2> halves_;
+};
 
 /// Pinned blocks through which several threads feed a device that has memory of its own. Each thread copies
 /// into one block while the device reads its other.

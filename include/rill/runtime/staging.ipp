@@ -98,11 +98,25 @@ RILL_DECL void transfer_mapped(cl_command_queue queue, const Transfer& transfer)
   const std::size_t threads = detail::threads_for(transfer);
   // Large pieces, because memcpy bypasses the cache only for those.
   detail::Pieces pieces(transfer, transfer.bytes / threads + 1);
-  detail::share(threads, [&](std::size_t) {
-    for (Transfer piece = pieces.next(); piece.bytes != 0; piece = pieces.next())
-      detail::copy_piece(piece, mapped + (piece.offset - transfer.offset));
-  });
+  if (mapped != transfer.host)
+    detail::share(threads, [&](std::size_t) {
+      for (Transfer piece = pieces.next(); piece.bytes != 0; piece = pieces.next())
+        detail::copy_piece(piece, mapped + (piece.offset - transfer.offset));
+    });
   require(clEnqueueUnmapMemObject(queue, transfer.memory, mapped, 0, nullptr, nullptr), "unmap a buffer");
+}
+
+RILL_DECL std::byte* Outbox::keep(cl_command_queue queue, const std::byte* host, std::size_t bytes) {
+  constexpr std::size_t half_bytes = 4 * max_bytes;
+  Half& half = halves_[0];
+  if (half.bytes.size() + bytes > half_bytes) {
+    half.sent = marker(queue);
+    if (halves_[1].sent) wait_for(halves_[1].sent.get());
+    std::swap(half, halves_[1]);
+    half.bytes.clear();
+  }
+  half.bytes.reserve(half_bytes);
+  return &*half.bytes.insert(half.bytes.end(), host, host + bytes);
 }
 
 RILL_DECL bool Staging::transfer(cl_context context, cl_command_queue queue, const Transfer& transfer) {

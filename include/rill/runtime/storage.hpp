@@ -21,6 +21,12 @@ struct ByteRange {
   friend bool operator==(const ByteRange&, const ByteRange&) = default;
 };
 
+inline Transfer make_transfer(Transfer::Direction direction, const Block& block, ByteRange range,
+                              const std::byte* host) {
+  return {direction, block.memory(), static_cast<std::size_t>(range.begin),
+          static_cast<std::size_t>(range.size()), const_cast<std::byte*>(host)};
+}
+
 /// The memory that a buffer and its views share. It is zeroed only if something could see that it was not,
 /// and moves to another block when a write would disturb a snapshot.
 class Storage {
@@ -48,12 +54,15 @@ public:
   /// Takes over the contents of `other`, of the same size, without a copy. False if this one is pinned.
   RILL_DECL bool try_take(Storage& other);
 
-  /// Keeps the storage on its block, for someone who writes there without telling it. Call `for_writing`
-  /// first.
-  void pin(const Queue::Lock& /*lock*/) { ++pins_; }
+  /// Keeps the storage on its block, with no snapshot, for someone who writes there without telling it.
+  RILL_DECL const std::shared_ptr<Block>& pin(const Queue::Lock& lock, bool replaces_all = false);
   void unpin() { --pins_; }
-  /// Continues on a copy in a block from the pool.
-  RILL_DECL void relocate(const Queue::Lock& lock);
+  /// Continues in a block from the pool, with a copy of `range`.
+  RILL_DECL void relocate(const Queue::Lock& lock, ByteRange range);
+  /// Counts the host's mappings. A command that would conflict with one throws DeviceError.
+  void add_mapping(bool is_writable, int count) { (is_writable ? writing_maps_ : reading_maps_) += count; }
+  /// Changes with every write.
+  [[nodiscard]] std::uint64_t version(const Queue::Lock& /*lock*/) const { return version_; }
 
   RILL_DECL void upload(ByteRange range, const std::byte* host);
   /// Throws KernelFault, after moving the bytes, if a fault touched them or concerns this thread.
@@ -64,6 +73,7 @@ public:
   RILL_DECL void copy_from(Storage& source, ByteRange from, std::int64_t to);
 
 private:
+  [[noreturn]] RILL_DECL static void refuse_while_mapped();
   RILL_DECL void enqueue_fill(const Queue::Lock& lock, const Block& block, ByteRange range,
                               std::span<const std::byte> pattern);
   RILL_DECL void enqueue_copy(const Queue::Lock& lock, const Block& source, ByteRange from,
@@ -83,6 +93,9 @@ private:
   std::shared_ptr<Block> replacement_;
   bool needs_zeros_ = false;
   std::atomic<int> pins_{0};
+  std::atomic<int> reading_maps_{0};
+  std::atomic<int> writing_maps_{0};
+  std::uint64_t version_ = 0;
   /// Those that share the block.
   std::vector<Snapshot> snapshots_;
   Suspects suspects_;

@@ -16,6 +16,11 @@ RILL_DECL Storage::Storage(std::shared_ptr<Queue> queue, std::int64_t bytes)
 RILL_DECL Storage::Storage(std::shared_ptr<Queue> queue, std::int64_t bytes, std::shared_ptr<Block> block)
     : queue_(std::move(queue)), bytes_(bytes), block_(std::move(block)) {}
 
+RILL_DECL void Storage::refuse_while_mapped() {
+  throw DeviceError(
+      "the buffer is mapped to the host; let the Mapped object end before using the buffer again");
+}
+
 RILL_DECL void Storage::enqueue_fill(const Queue::Lock& lock, const Block& block, ByteRange range,
                                      std::span<const std::byte> pattern) {
   queue_->enqueue(lock, {"fill", range.size()}, [&](cl_event* event) {
@@ -37,6 +42,7 @@ RILL_DECL void Storage::enqueue_copy(const Queue::Lock& lock, const Block& sourc
 }
 
 RILL_DECL const std::shared_ptr<Block>& Storage::for_reading(const Queue::Lock& lock) {
+  if (writing_maps_.load(std::memory_order_relaxed) != 0) refuse_while_mapped();
   if (needs_zeros_) {
     // Whole words are faster on some drivers, and a pooled block has room for the last.
     constexpr std::array<std::byte, 4> zeros{};
@@ -48,6 +54,8 @@ RILL_DECL const std::shared_ptr<Block>& Storage::for_reading(const Queue::Lock& 
 
 RILL_DECL const std::shared_ptr<Block>& Storage::for_writing(const Queue::Lock& lock, ByteRange range,
                                                              bool replaces) {
+  if (reading_maps_.load(std::memory_order_relaxed) + writing_maps_.load(std::memory_order_relaxed) != 0)
+    refuse_while_mapped();
   const bool keeps_nothing = replaces && range == whole();
   replacement_.reset();
   if (!keeps_nothing) for_reading(lock);
@@ -58,13 +66,13 @@ RILL_DECL const std::shared_ptr<Block>& Storage::for_writing(const Queue::Lock& 
   };
   if (std::ranges::none_of(snapshots_, is_hit)) return block_;
   if (keeps_nothing) return replacement_ = queue_->allocate(lock, bytes_);
-  relocate(lock);
+  relocate(lock, whole());
   return block_;
 }
 
-RILL_DECL void Storage::relocate(const Queue::Lock& lock) {
+RILL_DECL void Storage::relocate(const Queue::Lock& lock, ByteRange range) {
   std::shared_ptr<Block> fresh = queue_->allocate(lock, bytes_);
-  enqueue_copy(lock, *for_reading(lock), whole(), *fresh, 0);
+  enqueue_copy(lock, *for_reading(lock), range, *fresh, range.begin);
   block_ = std::move(fresh);
   snapshots_.clear();
 }
@@ -72,6 +80,7 @@ RILL_DECL void Storage::relocate(const Queue::Lock& lock) {
 RILL_DECL void Storage::written(const Queue::Lock& /*lock*/, ByteRange range, bool replaces,
                                 const Suspects& suspects) {
   needs_zeros_ = false;
+  ++version_;
   if (replacement_) {
     block_ = std::move(replacement_);
     snapshots_.clear();
@@ -95,7 +104,7 @@ RILL_DECL std::shared_ptr<Storage> Storage::snapshot(ByteRange range) {
 
 RILL_DECL bool Storage::try_take(Storage& other) {
   const Queue::Lock lock = queue_->lock();
-  if (pins_ != 0) return false;
+  if (pins_ != 0 || reading_maps_ != 0) return false;
   block_.swap(other.block_);
   snapshots_.swap(other.snapshots_);
   std::swap(needs_zeros_, other.needs_zeros_);
@@ -103,30 +112,28 @@ RILL_DECL bool Storage::try_take(Storage& other) {
   return true;
 }
 
+RILL_DECL const std::shared_ptr<Block>& Storage::pin(const Queue::Lock& lock, bool replaces_all) {
+  for_writing(lock, whole(), replaces_all);
+  written(lock, whole(), replaces_all, {});
+  ++pins_;
+  return block_;
+}
+
 RILL_DECL void Storage::upload(ByteRange range, const std::byte* host) {
   if (range.size() == 0) return;
   Queue::Lock lock = queue_->lock();
-  // A pinned storage must not move, so no snapshot may be left on any part of its block.
-  const bool replaces = range == whole();
-  const std::shared_ptr<Block> block = for_writing(lock, whole(), replaces);
-  written(lock, range, replaces, {});
-  pin(lock);
+  // The transfer runs without the lock, while other threads may write other parts.
+  const std::shared_ptr<Block> block = pin(lock, range == whole());
   const std::unique_ptr<Storage, void (*)(Storage*)> pinned(this, [](Storage* self) { self->unpin(); });
-  queue_->transfer(lock, {Transfer::Direction::Upload, block->memory(), static_cast<std::size_t>(range.begin),
-                          static_cast<std::size_t>(range.size()), const_cast<std::byte*>(host)});
+  queue_->transfer(lock, make_transfer(Transfer::Direction::Upload, *block, range, host));
 }
 
 RILL_DECL void Storage::download(ByteRange range, std::byte* host) {
+  if (range.size() == 0) return queue_->finish();
   Queue::Lock lock = queue_->lock();
+  const std::shared_ptr<Block> block = for_reading(lock);
   const Suspects suspects = queue_->request_faults(lock, suspects_);
-  if (range.size() != 0) {
-    const std::shared_ptr<Block> block = for_reading(lock);
-    queue_->transfer(lock,
-                     {Transfer::Direction::Download, block->memory(), static_cast<std::size_t>(range.begin),
-                      static_cast<std::size_t>(range.size()), host});
-  } else {
-    lock.unlock();
-  }
+  queue_->transfer(lock, make_transfer(Transfer::Direction::Download, *block, range, host));
   queue_->report_faults(suspects);
 }
 
