@@ -1,0 +1,156 @@
+// Whole lives of a process, which processes.cpp starts and judges. The argument names one.
+
+#include "kernels.hpp"
+
+#include <array>
+#include <clocale>
+#include <csignal>
+#include <cstdio>
+#include <map>
+#include <string>
+#include <thread>
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace rill;
+
+namespace {
+
+void say(const std::string& line) {
+  std::puts(line.c_str());
+  std::fflush(stdout);
+}
+
+/// Is destroyed after everything that Rill and the drivers made.
+struct Late {
+  Buffer<int> buffer;
+  ~Late() {
+    if (buffer.empty()) return;
+    stress::add(1, buffer);
+    say("late " + std::to_string(buffer.at(0)));
+    try {
+      stress::pick(buffer, Buffer{0}, Buffer<int>(1));
+      say("built");
+    } catch (const DeviceError& error) {
+      say(error.what());
+    }
+  }
+} late;
+
+void launch_once() {
+  const bool is_right = stress::adds_up();
+  say(std::string(is_right ? "right" : "wrong") + " compiles=" + std::to_string(stats().compiles) +
+      " loads=" + std::to_string(stats().cache_loads) +
+      (default_device().plan() == Plan::Plain ? " plain" : ""));
+}
+
+void leave_pending() {
+  Buffer<int> values(1 << 22);
+  for (int i = 0; i < 50; ++i) stress::add(1, values);
+  say("queued");
+}
+
+void fork_after_use() {
+  Buffer<int> values{1};
+  stress::add(1, values);
+  if (fork() == 0) {
+    try {
+      stress::add(1, values);
+    } catch (const DeviceError& error) {
+      say(error.what());
+    }
+    return;
+  }
+  int status = -1;
+  wait(&status);
+  say("child " + std::to_string(status) + ", parent " + std::to_string(values.at(0)));
+}
+
+void fork_before_use() {
+  if (fork() != 0) wait(nullptr);
+  launch_once();
+}
+
+std::string host_state() {
+  std::string state = std::setlocale(LC_ALL, nullptr);
+  for (int signal = 1; signal < 32; ++signal) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    state += " " + std::to_string(reinterpret_cast<std::uintptr_t>(action.sa_handler));
+  }
+  for (char** variable = environ; *variable != nullptr; ++variable) state += std::string("\n") + *variable;
+  return state;
+}
+
+void leave_host_alone() {
+  std::signal(SIGINT, [](int) {});
+  const std::string before = host_state();
+  const bool is_right = stress::adds_up();
+  say(is_right && host_state() == before ? "unchanged" : before + "\nbecame\n" + host_state());
+}
+
+void run_out_of_memory() {
+  constexpr std::int64_t block = 64 << 20;
+  const Buffer<int> kept{1, 2, 3};
+  stress::adds_up();
+  if (default_device().is_cpu()) {
+    long pages = 0;
+    std::FILE* const usage = std::fopen("/proc/self/statm", "r");
+    if (std::fscanf(usage, "%ld", &pages) != 1) return;
+    std::fclose(usage);
+    const rlim_t most = static_cast<rlim_t>(pages * getpagesize() + 16 * block);
+    const rlimit limit{most, most};
+    setrlimit(RLIMIT_AS, &limit);
+  }
+  // The pool's blocks are too small for the later buffers, which fit only if it gives them up.
+  { const std::array<Buffer<char>, 2> pooled{Buffer<char>(block / 2), Buffer<char>(block / 2)}; }
+  const std::int64_t pooled = default_device().pooled_bytes();
+  std::vector<Buffer<char>> held;
+  try {
+    for (;;) held.emplace_back(default_device().is_cpu() ? block : 16 * block);
+  } catch (const DeviceError& error) {
+    say(error.what());
+  }
+  say(pooled >= block && default_device().pooled_bytes() == 0 ? "pool released" : "pool kept");
+  held.pop_back();
+  say(kept.to_vector() == std::vector{1, 2, 3} && stress::adds_up() ? "data kept" : "data lost");
+}
+
+void make_timeline();
+
+} // namespace
+
+int main(int argc, char** argv) {
+  const std::map<std::string, void (*)()> scenarios{
+      {"once", launch_once},
+      {"pending", leave_pending},
+      {"pending-thread", [] { std::thread(leave_pending).join(); }},
+      {"pending-exit", [] { std::thread([] { leave_pending(), std::exit(0); }).join(); }},
+      {"statics", [] { stress::add(1, late.buffer = Buffer{40}); }},
+      {"fork-after", fork_after_use},
+      {"fork-before", fork_before_use},
+      {"host", leave_host_alone},
+      {"exhaustion", run_out_of_memory},
+      {"timeline", make_timeline},
+  };
+  try {
+    scenarios.at(argc == 2 ? argv[1] : "")();
+  } catch (const Error& error) {
+    say(error.what());
+  }
+}
+
+namespace {
+
+void make_timeline() {
+  Buffer values(std::vector<int>(1 << 20));
+#line 7 "a \"quoted\\ \xff name.cpp"
+  const auto add = kernel([](Uniform<int> step, InOut<int, 1> value) { value += step; });
+  add(1, values);
+  values.clone().to_vector();
+  add(1, values);
+}
+
+} // namespace
