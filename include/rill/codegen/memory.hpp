@@ -103,8 +103,8 @@ private:
 #define STREAMS
   if (is_large && (size_t)p % sizeof(value) == 0) {
     __builtin_nontemporal_store(value, ($S $V*)p);
-    // Keeps the compiler from merging this store with the ordinary one.
-    __asm__ volatile("");
+    // Keeps the compiler from merging this store with the ordinary one. Inline assembly would crash PoCL 6.
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     return;
   }
 #endif
