@@ -17,7 +17,7 @@ auto add_feature(Suite& suite, const std::string& name, const std::string& kerne
     work.against("opencl", feature_goal);
     return work;
   };
-  return std::array{add("_small", 64), add("_large", sized(2048, 8192))};
+  return std::array{add("_small", 64), add("_large", sized(2048, 4096))};
 }
 
 /// One square image in and one out.

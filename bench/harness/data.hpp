@@ -13,11 +13,12 @@
 
 namespace bench {
 
-/// Knuth's 64-bit congruential generator, since the standard ones take seconds to fill a GPU's arrays.
+/// The state of Knuth's 64-bit congruential generator. The standard ones take seconds to fill a GPU's arrays.
+inline thread_local std::uint64_t random_state = 1;
+
 inline std::uint32_t random_bits() {
-  static std::uint64_t state = 1;
-  state = state * 6364136223846793005U + 1442695040888963407U;
-  return static_cast<std::uint32_t>(state >> 32U);
+  random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+  return static_cast<std::uint32_t>(random_state >> 32U);
 }
 
 inline int random_below(int limit) {
@@ -36,9 +37,11 @@ struct Data {
 
 template <class T, std::size_t N>
 Data<T, N> output(rill::Shape<N> shape) {
+  Bytes bytes(static_cast<std::size_t>(shape.count()) * sizeof(T));
   // As floats these bytes are NaN, so an element that is never written fails the check.
-  const std::size_t bytes = static_cast<std::size_t>(shape.count()) * sizeof(T);
-  return {shape, {Role::Out, std::vector<std::byte>(bytes, std::byte{0xff}), shape[0]}};
+  in_blocks(bytes.size(),
+            [&](std::size_t begin, std::size_t end) { std::memset(&bytes[begin], 0xff, end - begin); });
+  return {shape, {Role::Out, std::move(bytes), shape[0]}};
 }
 
 /// An array of the results of `next()`, in order.
@@ -58,21 +61,30 @@ Data<T, 1> input(const std::vector<T>& values) {
   return input(rill::Shape{values.size()}, [next = values.begin()]() mutable { return *next++; });
 }
 
-/// Elements that consist of `Number`s, each the result of `next()`.
-template <class T, std::size_t N, class Next, class Number = std::invoke_result_t<Next&>>
-Data<T, N> input_by_number(rill::Shape<N> shape, Next next) {
-  const std::int64_t numbers = shape.count() * static_cast<std::int64_t>(sizeof(T) / sizeof(Number));
-  return {shape, {Role::In, input(rill::Shape{numbers}, next).argument.bytes, shape[0]}};
+/// Elements that consist of `Number`s, each the result of `draw()`, which keeps no state but the generator's.
+template <class T, std::size_t N, class Draw, class Number = std::invoke_result_t<Draw&>>
+Data<T, N> random_input(rill::Shape<N> shape, Draw draw) {
+  Bytes bytes(static_cast<std::size_t>(shape.count()) * sizeof(T));
+  const std::uint64_t seed = random_bits();
+  in_blocks(bytes.size() / sizeof(Number), [&](std::size_t begin, std::size_t end) {
+    const std::uint64_t outer = std::exchange(random_state, seed + begin);
+    for (std::size_t i = begin; i < end; ++i) {
+      const Number value = draw();
+      std::memcpy(&bytes[i * sizeof(Number)], &value, sizeof(Number));
+    }
+    random_state = outer;
+  });
+  return {shape, {Role::In, std::move(bytes), shape[0]}};
 }
 
 template <class T = float, std::size_t N>
 Data<T, N> random_floats(rill::Shape<N> shape, float low = 0, float high = 1) {
-  return input_by_number<T>(shape, [=] { return random_real(low, high); });
+  return random_input<T>(shape, [=] { return random_real(low, high); });
 }
 
 template <class T, std::size_t N>
 Data<T, N> random_bytes(rill::Shape<N> shape) {
-  return input_by_number<T>(shape, [] { return static_cast<std::uint8_t>(random_bits() >> 24U); });
+  return random_input<T>(shape, [] { return static_cast<std::uint8_t>(random_bits() >> 24U); });
 }
 
 /// Marks an input as one that the kernel also writes.

@@ -51,8 +51,8 @@ Options parse(const std::vector<std::string>& words) {
 /// memory and threads at a time.
 void repeat(benchmark::State& state, Contender& contender, int repetitions) {
   static std::unique_ptr<Trial> trial;
+  if (!contender.failure.empty()) return state.SkipWithError(contender.failure.c_str());
   try {
-    if (!contender.failure.empty()) throw std::runtime_error(contender.failure);
     if (contender.samples.empty()) {
       trial = contender.make();
       trial->prepare();
@@ -63,17 +63,21 @@ void repeat(benchmark::State& state, Contender& contender, int repetitions) {
     trial->check();
   } catch (const std::exception& error) {
     contender.failure = error.what();
+    std::cerr << "FAILED: " << contender.failure << '\n';
     state.SkipWithError(error.what());
   }
   trial.reset();
 }
 
-/// Shows only progress, since the table follows.
+/// Shows each contender's time as soon as it is known, so that a run that is cut short is not lost.
 class Progress : public benchmark::BenchmarkReporter {
 public:
   bool ReportContext(const Context& /*context*/) override { return true; }
-  void ReportRuns(const std::vector<Run>& /*runs*/) override { std::cerr << '.' << std::flush; }
-  void Finalize() override { std::cerr << '\n'; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs)
+      if (run.aggregate_name == "median" || run.repetitions == 1)
+        std::cerr << run.run_name.function_name << ' ' << run.GetAdjustedRealTime() << " ms\n";
+  }
 };
 
 int run(const Options& options) {
@@ -92,6 +96,7 @@ int run(const Options& options) {
           (work.name + "/" + contender.name).c_str(),
           [&contender, repetitions](benchmark::State& state) { repeat(state, contender, repetitions); })
           ->UseManualTime()
+          ->Unit(benchmark::kMillisecond)
           ->Iterations(1)
           ->Repetitions(repetitions)
           ->DisplayAggregatesOnly();

@@ -3,8 +3,10 @@
 #include "peers/host_kernels.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstring>
+#include <mutex>
 #include <sstream>
 #include <stdexcept>
 #include <utility>
@@ -12,8 +14,8 @@
 namespace bench {
 namespace {
 
-/// A GPU does in milliseconds what takes one host thread minutes, so the reference stops after this long.
-constexpr double reference_seconds = 1;
+/// A GPU does in milliseconds what takes the host minutes, so the reference starts no slice after this long.
+constexpr std::chrono::milliseconds reference_time{300};
 
 /// Whether the outputs of a slice of the domain are the same slice of each written array.
 bool is_sliceable(const Problem& problem) {
@@ -24,30 +26,43 @@ bool is_sliceable(const Problem& problem) {
          problem.group[0] == 0 && !problem.scatters;
 }
 
-void compute_reference(const Problem& problem) {
-  problem.expected.resize(problem.arguments.size());
+/// Where the part of a written array that belongs to this outermost position starts.
+std::size_t offset_in(const Problem& problem, const Bytes& array, int position) {
+  return array.size() * static_cast<std::size_t>(position) / static_cast<std::size_t>(problem.domain.front());
+}
+
+void compute_slice(const Problem& problem, int begin, int end) {
   std::vector<void*> arrays;
   for (std::size_t i = 0; i < problem.arguments.size(); ++i) {
-    const Argument& argument = problem.arguments[i];
-    if (argument.is_written()) problem.expected[i] = argument.bytes;
-    arrays.push_back(argument.is_written() ? problem.expected[i].data()
-                                           : const_cast<std::byte*>(argument.bytes.data()));
+    const Bytes& first = problem.arguments[i].bytes;
+    Bytes& expected = problem.expected[i];
+    arrays.push_back(expected.empty() ? const_cast<std::byte*>(first.data()) : expected.data());
+    const std::size_t from = offset_in(problem, expected, begin);
+    std::copy_n(first.data() + from, offset_in(problem, expected, end) - from, expected.data() + from);
   }
-
   Parameters parameters(problem, arrays);
-  const HostKernel kernel = reference_kernels().at(problem.kernel);
-  const std::int64_t outer = problem.domain.front();
-  const std::int64_t slices = is_sliceable(problem) ? 1024 : 1;
-  double spent = 0;
-  for (std::int64_t i = 0; i < slices && (i < 2 || spent < reference_seconds); ++i) {
-    // The last slice, the first, and then the others, spread evenly by a step that is prime to their count.
-    const std::int64_t step = i == 0 ? slices - 1 : (i - 1) * 389 % (slices - 1);
-    const std::array slice{static_cast<int>(outer * step / slices),
-                           static_cast<int>(outer * (step + 1) / slices)};
-    parameters.set_slice(slice[0], slice[1]);
-    spent += seconds_for([&] { kernel(parameters.values()); });
-    problem.expected_slices.push_back(slice);
-  }
+  parameters.set_slice(begin, end);
+  reference_kernels().at(problem.kernel)(parameters.values());
+}
+
+void compute_reference(const Problem& problem) {
+  for (const Argument& argument : problem.arguments)
+    problem.expected.emplace_back(argument.is_written() ? argument.bytes.size() : 0);
+
+  const std::size_t outer = static_cast<std::size_t>(problem.domain.front());
+  const std::size_t slices = is_sliceable(problem) ? std::min<std::size_t>(outer, 1024) : 1;
+  const std::chrono::steady_clock::time_point stop = std::chrono::steady_clock::now() + reference_time;
+  std::mutex mutex;
+  in_parallel(slices, [&](std::size_t i) {
+    if (i >= 2 && std::chrono::steady_clock::now() > stop) return;
+    // The last slice, the first, and then the others, spread by a prime step that is larger than their count.
+    const std::size_t slice = i == 0 ? slices - 1 : (i - 1) * 1657 % (slices - 1);
+    const int begin = static_cast<int>(outer * slice / slices);
+    const int end = static_cast<int>(outer * (slice + 1) / slices);
+    compute_slice(problem, begin, end);
+    const std::lock_guard lock(mutex);
+    problem.expected_slices.push_back({begin, end});
+  });
 }
 
 struct Differences {
@@ -76,20 +91,24 @@ void compare(const std::byte* actual, const std::byte* expected, std::size_t beg
   }
 }
 
-void check_array(const Problem& problem, std::size_t argument, const std::vector<std::byte>& actual) {
+void check_array(const Problem& problem, std::size_t argument, const Bytes& actual) {
   constexpr std::array comparisons{compare<float>, compare<std::uint8_t>, compare<std::uint16_t>,
                                    compare<std::uint32_t>};
   const Tolerance& tolerance = problem.tolerance;
-  const auto offset = [&](int position) {
-    return actual.size() * static_cast<std::size_t>(position) /
-           static_cast<std::size_t>(problem.domain.front());
-  };
+  std::vector<Differences> of_slice(problem.expected_slices.size());
+  in_parallel(of_slice.size(), [&](std::size_t i) {
+    const auto [begin, end] = problem.expected_slices[i];
+    comparisons.at(static_cast<std::size_t>(tolerance.unit))(
+        actual.data(), problem.expected[argument].data(), offset_in(problem, actual, begin),
+        offset_in(problem, actual, end), tolerance.error, of_slice[i]);
+  });
 
   Differences differences;
-  for (const auto& [begin, end] : problem.expected_slices)
-    comparisons.at(static_cast<std::size_t>(tolerance.unit))(actual.data(), problem.expected[argument].data(),
-                                                             offset(begin), offset(end), tolerance.error,
-                                                             differences);
+  for (const Differences& slice : of_slice) {
+    differences.compared += slice.compared;
+    differences.count += slice.count;
+    if (differences.first.empty()) differences.first = slice.first;
+  }
   if (static_cast<double>(differences.count) > tolerance.outliers * static_cast<double>(differences.compared))
     throw std::runtime_error(std::to_string(differences.count) + " of " +
                              std::to_string(differences.compared) + " numbers in argument " +
@@ -123,8 +142,11 @@ void Parameters::add(const void* value, std::size_t size) {
 }
 
 void ProblemTrial::reset() {
-  for (std::size_t i = 0; i < problem_.arguments.size(); ++i)
-    if (problem_.arguments[i].is_array()) upload(i, problem_.arguments[i].bytes);
+  for (std::size_t i = 0; i < problem_.arguments.size(); ++i) {
+    const Argument& argument = problem_.arguments[i];
+    if (has_inputs_ ? argument.is_written() : argument.is_array()) upload(i, argument.bytes);
+  }
+  has_inputs_ = true;
 }
 
 void ProblemTrial::check() {
@@ -136,7 +158,10 @@ void ProblemTrial::check() {
   if (problem_.expected.empty()) compute_reference(problem_);
   for (std::size_t i = 0; i < problem_.arguments.size(); ++i) {
     if (!problem_.arguments[i].is_written()) continue;
-    std::vector<std::byte> actual(problem_.arguments[i].bytes.size());
+    // Kept, because new pages cost more than the download.
+    static Bytes actual;
+    actual.clear();
+    actual.resize(problem_.arguments[i].bytes.size());
     download(i, actual);
     check_array(problem_, i, actual);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/bytes.hpp"
 #include "harness/trial.hpp"
 
 #include <array>
@@ -16,7 +17,7 @@ enum class Role : std::uint8_t { Value, In, Out, InOut };
 struct Argument {
   Role role;
   /// The value, or the array's contents before the first run.
-  std::vector<std::byte> bytes;
+  Bytes bytes;
   /// The array's outermost extent.
   std::int64_t outer = 0;
 
@@ -50,7 +51,7 @@ struct Problem {
   std::vector<Argument> arguments = {};
 
   /// The reference's arrays, and the slices of the outermost dimension for which they were computed.
-  mutable std::vector<std::vector<std::byte>> expected = {};
+  mutable std::vector<Bytes> expected = {};
   mutable std::vector<std::array<int, 2>> expected_slices = {};
 };
 
@@ -94,6 +95,7 @@ protected:
 
 private:
   const Problem& problem_;
+  bool has_inputs_ = false;
 };
 
 } // namespace bench

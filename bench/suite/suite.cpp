@@ -71,7 +71,7 @@ void add_streams_and_stencils(Suite& suite) {
                                random_real(1, 2)};
     };
     return with_arguments({.domain = {n}, .tolerance = {.outliers = 1e-6}}, 0.01f, 0.1f,
-                          updated(input(Shape{n}, particle)));
+                          updated(random_input<kernels::Particle>(Shape{n}, particle)));
   });
 }
 
@@ -117,10 +117,12 @@ auto sparse_problem() {
   const int n = sized(1 << 19, 1 << 22);
   std::vector<int> starts{0};
   std::vector<int> columns;
+  columns.reserve(static_cast<std::size_t>(n) * 17);
   for (int row = 0; row < n; ++row) {
-    for (int left = 4 + random_below(25); left > 0; --left)
-      columns.push_back(std::clamp(row - 2048 + random_below(4096), 0, n - 1));
-    std::sort(columns.begin() + starts.back(), columns.end());
+    const int entries = 4 + random_below(25);
+    const int gap = 4096 / entries;
+    for (int k = 0; k < entries; ++k)
+      columns.push_back(std::clamp(row - 2048 + k * gap + random_below(gap), 0, n - 1));
     starts.push_back(static_cast<int>(columns.size()));
   }
   return with_arguments({{n}}, input(starts), input(columns), random_floats(Shape{columns.size()}),
