@@ -2,9 +2,11 @@
 
 // All of Rill but its opt-in parts.
 
+#include <rill/algorithm/generate.hpp>
 #include <rill/core/error.hpp>
 #include <rill/core/version.hpp>
 #include <rill/launch/buffer.hpp>
 #include <rill/launch/kernel.hpp>
+#include <rill/launch/map.hpp>
 #include <rill/runtime/device.hpp>
 #include <rill/runtime/stats.hpp>

@@ -88,6 +88,11 @@ public:
   RILL_DECL void begin_instance(std::span<const Ref> position, std::span<const Ref> extents);
   RILL_DECL void end_instance();
 
+  /// Repeats a finished trace that has no buffers or positions and never ends early, with `arguments` in
+  /// place of its own. Gives what its nodes `results` became.
+  RILL_DECL void splice(const Kernel& code, std::span<const Ref> arguments, std::span<const Id> results,
+                        Ref* spliced);
+
   /// Buffers are bound in the order in which they are added. An Array or Shared starts at this point.
   RILL_DECL std::uint32_t add_memory(const Memory& memory, std::uint8_t flags = 0);
   RILL_DECL Ref whole(std::uint32_t memory);

@@ -255,6 +255,25 @@ RILL_DECL void Builder::end_instance() {
   instances_.pop_back();
 }
 
+RILL_DECL void Builder::splice(const Kernel& code, std::span<const Ref> arguments,
+                               std::span<const Id> results, Ref* spliced) {
+  const std::uint32_t first_memory = static_cast<std::uint32_t>(kernel_.memories.size());
+  const std::uint32_t first_text = static_cast<std::uint32_t>(kernel_.texts.size());
+  kernel_.memories.insert(kernel_.memories.end(), code.memories.begin(), code.memories.end());
+  kernel_.texts.insert(kernel_.texts.end(), code.texts.begin(), code.texts.end());
+  just_ended_.clear();
+  std::vector<Id> map(code.size());
+  // The first and last nodes bracket the whole trace.
+  for (Id id = 2; id + 1 < code.size(); ++id) {
+    Node node = code[id];
+    for (Id& operand : node.in) operand = map[operand];
+    if (node.op == Op::Declare || node.op == Op::Whole || node.op == Op::Subscript) node.slot += first_memory;
+    if (node.op == Op::Check) node.slot += first_text;
+    map[id] = node.op == Op::Argument ? use(arguments[node.slot]) : add(node).id;
+  }
+  for (const Id result : results) *spliced++ = {map[result], trace_};
+}
+
 RILL_DECL std::uint32_t Builder::add_memory(const Memory& memory, std::uint8_t flags) {
   const std::uint32_t slot = static_cast<std::uint32_t>(kernel_.memories.size());
   kernel_.memories.push_back(memory);
