@@ -84,5 +84,11 @@ struct Binder<Uniform<T>, A> final : Reader {
   }
 };
 
+/// A frozen kernel takes its uniforms from the host.
+template <class T>
+struct Settle<Scalar<T>> {
+  static T get(const Scalar<T>& scalar) { return scalar.get(); }
+};
+
 } // namespace launch
 } // namespace rill
