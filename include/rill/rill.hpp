@@ -6,6 +6,7 @@
 #include <rill/core/error.hpp>
 #include <rill/core/version.hpp>
 #include <rill/launch/buffer.hpp>
+#include <rill/launch/debugging.hpp>
 #include <rill/launch/kernel.hpp>
 #include <rill/launch/map.hpp>
 #include <rill/runtime/device.hpp>

@@ -33,6 +33,19 @@ inline std::string to_string(const Extents& extents) {
   return text + "}";
 }
 
+/// The position with this row-major number in a shape.
+constexpr Extents position_of(std::int64_t number, const Extents& extents) {
+  Extents position{.rank = extents.rank};
+  for (std::size_t d = extents.rank; d-- > 0; number /= extents.of[d])
+    position.of[d] = number % extents.of[d];
+  return position;
+}
+
+/// "7", or "{3, 4}"
+inline std::string position_text(const Extents& position) {
+  return position.rank == 1 ? std::to_string(position.of[0]) : to_string(position);
+}
+
 /// Where the elements of a buffer or view lie in its allocation. The offset and strides count bytes, are
 /// never negative, and are multiples of the element's alignment.
 struct Layout {

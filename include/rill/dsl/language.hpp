@@ -16,6 +16,7 @@
 #include <rill/dsl/math.hpp>
 #include <rill/dsl/operators.hpp>
 #include <rill/dsl/parameters.hpp>
+#include <rill/dsl/print.hpp>
 #include <rill/dsl/relational.hpp>
 #include <rill/dsl/two_results.hpp>
 #include <rill/dsl/value.hpp>

@@ -56,6 +56,8 @@ public:
   RILL_DECL Ref position(std::size_t dimension, Type type);
   RILL_DECL Ref domain_extent(std::size_t dimension, Type type);
   RILL_DECL Ref extent(std::uint32_t memory, std::size_t dimension, Type type);
+  /// The instance's row-major number in the domain, as an I64.
+  RILL_DECL Ref instance_number();
 
   /// An operation from Add to Select. Its type follows from its operands.
   RILL_DECL Ref apply(Op op, Ref a, Ref b = {}, Ref c = {});
@@ -107,6 +109,7 @@ public:
   RILL_DECL Ref update(AtomicOp op, Ref element, Type type, std::int64_t offset, Ref value = {},
                        Ref expected = {});
   RILL_DECL void check(Ref condition, std::string_view text);
+  Printing& printing() { return kernel_.printing; }
 
   RILL_DECL void set_group(const core::Extents& extents);
   RILL_DECL Ref group_position(std::size_t dimension, Type type);

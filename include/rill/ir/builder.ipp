@@ -113,6 +113,16 @@ RILL_DECL Ref Builder::extent(std::uint32_t memory, std::size_t dimension, Type 
   return add({.op = Op::Extent, .type = type, .slot = memory, .bits = static_cast<std::int64_t>(dimension)});
 }
 
+RILL_DECL Ref Builder::instance_number() {
+  const std::size_t rank = instances_.empty() ? domain_rank_ : instances_.back().position.size();
+  Ref number = position(0, Type::I64);
+  for (std::size_t d = 1; d < rank; ++d) {
+    number = apply(Op::Mul, number, domain_extent(d, Type::I64));
+    number = apply(Op::Add, number, position(d, Type::I64));
+  }
+  return number;
+}
+
 RILL_DECL Type Builder::type_of(Ref a) { return kernel_[use(a)].type; }
 
 RILL_DECL Ref Builder::apply(Op op, Ref a, Ref b, Ref c) {

@@ -2,6 +2,7 @@
 
 #include <rill/core/extents.hpp>
 #include <rill/ir/node.hpp>
+#include <rill/ir/printing.hpp>
 
 #include <cstdint>
 #include <string>
@@ -53,6 +54,7 @@ struct Kernel {
   /// The extents of a Group, of the domain's rank. Rank 0 if the kernel has none.
   core::Extents group;
   bool fast_math = false;
+  Printing printing{};
 
   [[nodiscard]] Id size() const { return static_cast<Id>(nodes.size()); }
   const Node& operator[](Id id) const { return nodes[id]; }

@@ -79,7 +79,7 @@ enum class Op : std::uint8_t {
   Store,     ///< b to the scalar `bits` bytes into a
   Update,  ///< AtomicOp `slot` with b on the scalar `bits` bytes into a, if it equals c; gives the old value
   Declare, ///< the Array or Shared memory `slot` starts here, at zero
-  Check,   ///< faults with text `slot` unless a holds
+  Check,   ///< faults unless a holds: with text `slot`, or as the race b on memory `slot`
 
   // Groups and sub-groups.
   Barrier,
@@ -107,7 +107,8 @@ enum class Op : std::uint8_t {
 enum class AtomicOp : std::uint8_t { Load, Exchange, CompareExchange, Add, Min, Max, And, Or, Xor };
 
 namespace flag {
-/// Subscript, Div, Rem: the library has made sure that this cannot fault.
+/// Subscript, Div, Rem: the library has made sure that this cannot fault. Bitcast: using the result is
+/// no fault, whatever it came from.
 inline constexpr std::uint8_t unchecked = 1;
 /// Integer arithmetic or a Convert whose result fits its type wherever that result matters.
 inline constexpr std::uint8_t exact = 2;

@@ -59,11 +59,11 @@ public:
   /// Queues the launch. Throws ShapeError, TraceError or DeviceError before any buffer changes.
   RILL_DECL void execute(const Launch& launch);
   /// The OpenCL C that `execute` would run. Nothing is built or run.
-  RILL_DECL std::string source(const Launch& launch);
+  RILL_DECL std::string source(const Launch& given);
   /// The OpenCL C of the latest launch, or nothing if there was none.
   RILL_DECL std::string last_source();
   /// The plan that `execute` would follow and the checks that remain in it, in words.
-  RILL_DECL std::string explain(const Launch& launch);
+  RILL_DECL std::string explain(const Launch& given);
 
 private:
   struct Shared;

@@ -3,6 +3,7 @@
 #include <rill/launch/execute.hpp>
 
 #include <rill/launch/arguments.hpp>
+#include <rill/launch/instrumented.hpp>
 #include <rill/launch/messages.hpp>
 #include <rill/launch/planner.hpp>
 #include <rill/runtime/device.hpp>
@@ -158,6 +159,19 @@ struct KernelState::Shared {
           latest->source, latest->fast_math, Program::entry_point, {.file = file, .line = line}));
     }
   }
+
+  void execute(const Launch& launch) {
+    const std::lock_guard lock(mutex);
+    const bool has_work = prepare(launch);
+    if (launch.placement.start != 0)
+      runtime::Timeline::active()->add_host({"trace", 0, file, line}, launch.placement.start);
+    if (!has_work) return;
+    const auto drop = [](Arguments* held) { held->drop_temporaries(); };
+    const std::unique_ptr<Arguments, decltype(drop)> held(&arguments, drop);
+    arguments.separate();
+    run(launch);
+    arguments.write_back();
+  }
 };
 
 RILL_DECL KernelState::KernelState(const char* file, std::uint32_t line, std::int64_t Stats::*counter)
@@ -166,20 +180,15 @@ RILL_DECL KernelState::KernelState(const char* file, std::uint32_t line, std::in
 RILL_DECL KernelState::~KernelState() = default;
 
 RILL_DECL void KernelState::execute(const Launch& launch) {
-  Shared& state = *shared_;
-  const std::lock_guard lock(state.mutex);
-  const bool has_work = state.prepare(launch);
-  if (launch.placement.start != 0)
-    runtime::Timeline::active()->add_host({"trace", 0, state.file, state.line}, launch.placement.start);
-  if (!has_work) return;
-  const auto drop = [](Arguments* arguments) { arguments->drop_temporaries(); };
-  const std::unique_ptr<Arguments, decltype(drop)> arguments(&state.arguments, drop);
-  arguments->separate();
-  state.run(launch);
-  arguments->write_back();
+  if (!Instrumented::is_needed(launch)) return shared_->execute(launch);
+  const Instrumented instrumented(launch, true);
+  shared_->execute(instrumented.launch());
+  instrumented.finish();
 }
 
-RILL_DECL std::string KernelState::source(const Launch& launch) {
+RILL_DECL std::string KernelState::source(const Launch& given) {
+  const Instrumented instrumented(given, false);
+  const Launch& launch = instrumented.launch();
   const std::lock_guard lock(shared_->mutex);
   if (!shared_->prepare(launch)) return {};
   return shared_->planner->dispatch(shared_->values(launch)).program->source;
@@ -190,7 +199,9 @@ RILL_DECL std::string KernelState::last_source() {
   return shared_->latest ? shared_->latest->source : std::string();
 }
 
-RILL_DECL std::string KernelState::explain(const Launch& launch) {
+RILL_DECL std::string KernelState::explain(const Launch& given) {
+  const Instrumented instrumented(given, false);
+  const Launch& launch = instrumented.launch();
   const std::lock_guard lock(shared_->mutex);
   const std::string heading =
       kernel_name(shared_->file, shared_->line) + " on " + launch.placement.queue->traits().name + "\n";

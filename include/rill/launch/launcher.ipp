@@ -109,7 +109,9 @@ RILL_DECL std::string Launcher::source(const Body& blank) const {
     }
     std::vector<Region> buffers;
     for (const ir::Memory& memory : trace.memories) {
-      if (!memory.is_buffer()) continue;
+      const bool is_printed_to =
+          !trace.printing.formats.empty() && &memory == &trace.memories[trace.printing.memory];
+      if (!memory.is_buffer() || is_printed_to) continue;
       core::Layout layout{{memory.rank}};
       std::int64_t stride = memory.size;
       for (std::size_t d = memory.rank; d-- > 0;) {

@@ -20,14 +20,35 @@ RILL_DECL std::string memory_name(const ir::Memory& memory) {
   return "parameter " + std::to_string(memory.parameter + 1) + " (" + mode + ")";
 }
 
+namespace detail {
+
+inline std::string describe_race(const ir::FaultSite& site, const ir::Memory& memory,
+                                 const ir::FaultRecord& record, const core::Extents& domain,
+                                 const core::Extents& shape) {
+  const std::uint64_t packed = static_cast<std::uint64_t>(record.subscript);
+  const core::Extents self = core::position_of(record.instance, domain);
+  core::Extents other =
+      core::position_of(static_cast<std::uint32_t>(packed), memory.is_buffer() ? domain : site.group);
+  for (std::size_t d = 0; d < domain.rank && !memory.is_buffer(); ++d)
+    other.of[d] += self.of[d] / site.group.of[d] * site.group.of[d];
+  const std::string both = "a race: instances " + core::position_text(other.of < self.of ? other : self) +
+                           " and " + core::position_text(other.of < self.of ? self : other);
+  const std::string element =
+      "element " + core::position_text(core::position_of(static_cast<std::int64_t>(packed >> 32U), shape)) +
+      " of " + memory_name(memory);
+  return memory.is_buffer()
+             ? both + " both write " + element + "; give each element one writer, or use an Atomic"
+             : both + " use " + element + " of shape " + core::to_string(shape) +
+                   " with no barrier between them, and one of them writes it; add a barrier()";
+}
+
+} // namespace detail
+
 RILL_DECL std::string describe_fault(const Program& program, const ir::FaultRecord& record,
                                      const core::Extents& domain, std::span<const core::Extents> shapes) {
-  core::Extents position{.rank = domain.rank};
-  std::int64_t number = record.instance;
-  for (std::size_t d = domain.rank; d-- > 0; number /= domain.of[d]) position.of[d] = number % domain.of[d];
-  const std::string instance =
-      "in instance " + (domain.rank == 1 ? std::to_string(position.of[0]) : core::to_string(position)) +
-      " of " + core::to_string(domain) + ": ";
+  const std::string instance = "in instance " +
+                               core::position_text(core::position_of(record.instance, domain)) + " of " +
+                               core::to_string(domain) + ": ";
 
   const ir::FaultSite& site = program.sites.at(record.site - 1);
   if (site.kind == ir::FaultSite::Kind::Division) return instance + "integer division by zero";
@@ -48,6 +69,8 @@ RILL_DECL std::string describe_fault(const Program& program, const ir::FaultReco
                     [](const ir::Memory& other) { return other.is_buffer(); });
   const core::Extents shape = memory.is_buffer() ? shapes[static_cast<std::size_t>(buffer)]
                                                  : core::Extents{memory.rank, memory.extents};
+  if (site.kind == ir::FaultSite::Kind::Race)
+    return instance + detail::describe_race(site, memory, record, domain, shape);
   return subscript + (shape.rank > 1 ? "dimension " + std::to_string(site.detail) + " of " : "") +
          memory_name(memory) + ", whose extent is " +
          std::to_string(shape.of.at(static_cast<std::size_t>(site.detail))) +

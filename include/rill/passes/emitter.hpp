@@ -32,8 +32,8 @@ class Emitter {
 public:
   /// Starts with the memories and tables of `model`, and none of its nodes.
   Emitter(const Kernel& model, Folder folder)
-      : kernel_{{Node{}},     model.memories, model.texts,    model.patterns,
-                model.tables, model.group,    model.fast_math},
+      : kernel_{{Node{}},     model.memories, model.texts,     model.patterns,
+                model.tables, model.group,    model.fast_math, model.printing},
         folder_(folder), known_(std::bit_ceil(4 * model.nodes.size())) {}
 
   Id add(const Node& node) {

@@ -27,8 +27,8 @@ public:
   Guards(const Kernel& kernel, const Form& form, Folder folder, std::vector<ir::FaultSite>& sites)
       : out_(kernel, folder), form_(form), sites_(sites), doubts_(kernel.size()), guards_(kernel.size()) {
     for (const Node& node : kernel.nodes)
-      if ((node.op == Op::Subscript || node.op == Op::Member) && !node.has(flag::unchecked) &&
-          core::size_of(kernel[node.in[1]].type) == 8)
+      if ((node.op == Op::Subscript || node.op == Op::Member || node.op == Op::Check) &&
+          !node.has(flag::unchecked) && core::size_of(kernel[node.in[1]].type) == 8)
         subscript_type_ = Type::I64;
   }
 
@@ -57,6 +57,10 @@ private:
       out_.copy(id);
       return;
     }
+    if (node.op == Op::Bitcast && node.has(flag::unchecked)) {
+      out_.map[id] = out_.bitcast(node.type, node.in[0]);
+      return;
+    }
     Doubt doubt;
     for (const Id operand : source.in) doubt = first_of(doubt, doubts_[operand]);
     if (ir::is_pure(node.op) || node.op == Op::Load || ir::is_warp(node.op))
@@ -66,7 +70,13 @@ private:
 
     if (node.op >= Op::Load && node.op <= Op::Update) node.in[3] = guards_[source.in[0]];
     if (node.op == Op::Subscript || node.op == Op::Member) guards_[id] = guards_[source.in[0]];
-    if (node.op == Op::Check) {
+    if (node.op == Op::Check && node.in[1] != none) {
+      const ir::FaultSite site{
+          .kind = ir::FaultSite::Kind::Race, .memory = node.slot, .group = out_.source.group};
+      Doubt race = new_doubt(out_.apply(Op::Not, node.in[0]), site, 0);
+      race.subscript = node.in[1];
+      raise(race);
+    } else if (node.op == Op::Check) {
       const ir::FaultSite site{.kind = ir::FaultSite::Kind::Check, .text = out_.source.texts[node.slot]};
       if (out_.constant_of(node.in[0]) != 1)
         raise(new_doubt(out_.apply(Op::Not, node.in[0]), site, node.slot));
