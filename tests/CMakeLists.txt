@@ -37,6 +37,11 @@ function(rill_add_tests name)
     endif()
   endforeach()
   if(NOT with_cases)
+    # The caller may go on to set up the target, so it exists but is not built.
+    rill_add_program(test_${name} SOURCES ${ARGN} LIBRARIES rill_test_main rill::compiled)
+    if(TARGET test_${name})
+      set_target_properties(test_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
     return()
   endif()
 
