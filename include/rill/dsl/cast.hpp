@@ -121,19 +121,18 @@ struct Make : Function {
 
 namespace rill {
 
+// clang-format off
 /// C++'s conversion, narrowing or not. A float that becomes an integer truncates and saturates.
-template <types::value T>
-RILL_DSL_FORM1(cast, dsl::Cast<T>, RILL_DSL_ANY_K)
-template <types::value T>
-RILL_DSL_FORM1(cast, dsl::Cast<T>, RILL_DSL_ANY_H)
+template <types::value T> RILL_DSL_FORM1(cast, dsl::Cast<T>, RILL_DSL_ANY_K)
+template <types::value T> RILL_DSL_FORM1(cast, dsl::Cast<T>, RILL_DSL_ANY_H)
 
 /// Like `cast`, but a value that T cannot hold becomes T's least or greatest.
-template <types::value T>
-RILL_DSL_FORM1(saturate, dsl::Saturate<T>, RILL_DSL_K)
+template <types::value T> RILL_DSL_FORM1(saturate, dsl::Saturate<T>, RILL_DSL_K)
 
 /// The same bytes as another type.
-template <types::value T>
-RILL_DSL_FORM1(bit_cast, dsl::BitCast<T>, RILL_DSL_ANY_K)
+template <types::value T> RILL_DSL_FORM1(bit_cast, dsl::BitCast<T>, RILL_DSL_ANY_K)
+// clang-format on
+
 /// Wins over std::bit_cast for a const operand.
 template <class T, class X>
   requires dsl::operand<X>
@@ -148,24 +147,22 @@ template <types::value T, class... X>
   return dsl::Express<dsl::Make<T>, std::conditional_t<dsl::operand<X>, X, std::remove_cvref_t<X>>...>(x...);
 }
 
+// clang-format off
 #define RILL_DSL_MAKE4(A, B, C, D)                                                                           \
-  template <types::value T>                                                                                  \
-  [[nodiscard]] auto make(A a, B b, C c, D d) {                                                              \
+  template <types::value T> [[nodiscard]] auto make(A a, B b, C c, D d) {                                    \
     return dsl::Express<dsl::Make<T>, decltype(a), decltype(b), decltype(c), decltype(d)>(a, b, c, d);       \
   }
 #define RILL_DSL_MAKE3(A, B, C)                                                                              \
-  template <types::value T>                                                                                  \
-  RILL_DSL_FORM3(make, dsl::Make<T>, A, B, C)                                                                \
+  template <types::value T> RILL_DSL_FORM3(make, dsl::Make<T>, A, B, C)                                      \
   RILL_DSL_MAKE4(A, B, C, RILL_DSL_ANY_K) RILL_DSL_MAKE4(A, B, C, RILL_DSL_ANY_H)
 #define RILL_DSL_MAKE2(A, B)                                                                                 \
-  template <types::value T>                                                                                  \
-  RILL_DSL_FORM2(make, dsl::Make<T>, A, B)                                                                   \
+  template <types::value T> RILL_DSL_FORM2(make, dsl::Make<T>, A, B)                                         \
   RILL_DSL_MAKE3(A, B, RILL_DSL_ANY_K) RILL_DSL_MAKE3(A, B, RILL_DSL_ANY_H)
 #define RILL_DSL_MAKE1(A)                                                                                    \
-  template <types::value T>                                                                                  \
-  RILL_DSL_FORM1(make, dsl::Make<T>, A)                                                                      \
+  template <types::value T> RILL_DSL_FORM1(make, dsl::Make<T>, A)                                            \
   RILL_DSL_MAKE2(A, RILL_DSL_ANY_K) RILL_DSL_MAKE2(A, RILL_DSL_ANY_H)
 RILL_DSL_MAKE1(RILL_DSL_ANY_K)
 RILL_DSL_MAKE1(RILL_DSL_ANY_H)
+// clang-format on
 
 } // namespace rill

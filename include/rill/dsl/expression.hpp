@@ -79,14 +79,14 @@ public:
   Pending(const Pending&) = default;
   ~Pending() = default;
 
-  Pending& operator=(const Pending& /*other*/) {
+  const Pending& operator=(const Pending& /*other*/) const {
     emit::allow_write<Mode::Value, T>();
     return *this;
   }
   template <class X>
-  Pending& operator=(const X& /*other*/) const {
+  const Pending& operator=(const X& /*other*/) const {
     emit::allow_write<Mode::Value, X>();
-    return const_cast<Pending&>(*this);
+    return *this;
   }
 
   /// Emits the expression anew each time: an earlier result may stand in a block that has ended.
@@ -157,6 +157,7 @@ using Express = Expression<F, typename Hold<X>::Type...>;
 #define RILL_DSL_ANY_K dsl::operand auto&&
 #define RILL_DSL_ANY_H dsl::host auto
 
+// clang-format off
 #define RILL_DSL_FORM1(name, F, A)                                                                           \
   [[nodiscard]] auto name(A a) { return dsl::Express<F, decltype(a)>(a); }
 #define RILL_DSL_FORM2(name, F, A, B)                                                                        \
@@ -169,11 +170,11 @@ using Express = Expression<F, typename Hold<X>::Type...>;
 #define RILL_DSL_UNARY(name, F) RILL_DSL_FORM1(name, F, RILL_DSL_K)
 #define RILL_DSL_BINARY(name, F)                                                                             \
   RILL_DSL_FORM2(name, F, RILL_DSL_K, RILL_DSL_K)                                                            \
-  RILL_DSL_FORM2(name, F, RILL_DSL_K, RILL_DSL_H) RILL_DSL_FORM2(name, F, RILL_DSL_H, RILL_DSL_K)
+  RILL_DSL_FORM2(name, F, RILL_DSL_K, RILL_DSL_H)                                                            \
+  RILL_DSL_FORM2(name, F, RILL_DSL_H, RILL_DSL_K)
 #define RILL_DSL_TERNARY_OF(name, F, K, H)                                                                   \
-  RILL_DSL_FORM3(name, F, K, K, K)                                                                           \
-  RILL_DSL_FORM3(name, F, K, K, H)                                                                           \
-  RILL_DSL_FORM3(name, F, K, H, K)                                                                           \
+  RILL_DSL_FORM3(name, F, K, K, K) RILL_DSL_FORM3(name, F, K, K, H) RILL_DSL_FORM3(name, F, K, H, K)         \
   RILL_DSL_FORM3(name, F, K, H, H) RILL_DSL_FORM3(name, F, H, K, K) RILL_DSL_FORM3(name, F, H, K, H)         \
-      RILL_DSL_FORM3(name, F, H, H, K)
+  RILL_DSL_FORM3(name, F, H, H, K)
 #define RILL_DSL_TERNARY(name, F) RILL_DSL_TERNARY_OF(name, F, RILL_DSL_K, RILL_DSL_H)
+// clang-format on

@@ -29,12 +29,16 @@ auto rill_field(Self&& self, Field<Member, Offset> /*field*/) {
 
 namespace rill::dsl {
 
-/// A swizzle's components, as the letters of a multi-character name packed into bytes.
-template <std::uint32_t Code>
+/// A swizzle whose components are the decimal digits of `Code`, from 1 for x to 4 for w.
+template <std::size_t Code>
 struct Swizzle {
-  static constexpr std::size_t length = Code > 0xffffff ? 4 : Code > 0xffff ? 3 : Code > 0xff ? 2 : 1;
-  // 'w' stands before 'x' in the alphabet and after 'z' in a vector.
-  static constexpr std::size_t at(std::size_t i) { return (Code >> (8 * i)) & 3U; }
+  static constexpr std::size_t length = Code > 999 ? 4 : Code > 99 ? 3 : Code > 9 ? 2 : 1;
+  /// Past the length it repeats the last component.
+  static constexpr std::size_t at(std::size_t i) {
+    std::size_t digits = Code;
+    while (++i < length) digits /= 10;
+    return digits % 10 - 1;
+  }
 
   template <class T>
   struct Of {
@@ -71,59 +75,56 @@ struct Subscripts : KernelObject {
 #undef RILL_DSL_SUBSCRIPTS
 };
 
-#define RILL_DSL_LETTER_x 0x78U
-#define RILL_DSL_LETTER_y 0x79U
-#define RILL_DSL_LETTER_z 0x7aU
-#define RILL_DSL_LETTER_w 0x77U
-#define RILL_DSL_CODE(code, place, letter) (code | RILL_DSL_LETTER_##letter << 8U * place)
+// clang-format off
+// A swizzle's name is pasted together from letters, and its code from their numbers.
 #define RILL_DSL_SWIZZLE(name, code, qualifiers)                                                             \
   auto name() qualifiers {                                                                                   \
     return static_cast<Self qualifiers>(*this).rill_parts().rill_swizzle(Swizzle<code>{});                   \
   }
 
+#define RILL_DSL_READ(name, code) RILL_DSL_SWIZZLE(name, code, const&)
+#define RILL_DSL_READ3(name, code)                                                                           \
+  RILL_DSL_READ(name, code)                                                                                  \
+  RILL_DSL_READ(name##x, code##1) RILL_DSL_READ(name##y, code##2)                                            \
+  RILL_DSL_READ(name##z, code##3) RILL_DSL_READ(name##w, code##4)
+#define RILL_DSL_READ2(name, code)                                                                           \
+  RILL_DSL_READ(name, code)                                                                                  \
+  RILL_DSL_READ3(name##x, code##1) RILL_DSL_READ3(name##y, code##2)                                          \
+  RILL_DSL_READ3(name##z, code##3) RILL_DSL_READ3(name##w, code##4)
+#define RILL_DSL_READ1(name, code)                                                                           \
+  RILL_DSL_READ(name, code)                                                                                  \
+  RILL_DSL_READ2(name##x, code##1) RILL_DSL_READ2(name##y, code##2)                                          \
+  RILL_DSL_READ2(name##z, code##3) RILL_DSL_READ2(name##w, code##4)
+
 /// All 340 swizzles.
 template <class Self>
 struct Swizzles : Subscripts<Self> {
-#define RILL_DSL_FOURTH(name, code, d) RILL_DSL_SWIZZLE(name##d, RILL_DSL_CODE(code, 3U, d), const&)
-#define RILL_DSL_THIRD(name, code, c)                                                                        \
-  RILL_DSL_SWIZZLE(name##c, RILL_DSL_CODE(code, 2U, c), const&)                                              \
-  RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), x)                                                    \
-  RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), y)                                                    \
-  RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), z)                                                    \
-  RILL_DSL_FOURTH(name##c, RILL_DSL_CODE(code, 2U, c), w)
-#define RILL_DSL_SECOND(name, code, b)                                                                       \
-  RILL_DSL_SWIZZLE(name##b, RILL_DSL_CODE(code, 1U, b), const&)                                              \
-  RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), x)                                                     \
-  RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), y)                                                     \
-  RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), z)                                                     \
-  RILL_DSL_THIRD(name##b, RILL_DSL_CODE(code, 1U, b), w)
-#define RILL_DSL_FIRST(a)                                                                                    \
-  RILL_DSL_SWIZZLE(a, RILL_DSL_LETTER_##a, const&)                                                           \
-  RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, x)                                                                 \
-  RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, y)                                                                 \
-  RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, z) RILL_DSL_SECOND(a, RILL_DSL_LETTER_##a, w)
-  RILL_DSL_FIRST(x) RILL_DSL_FIRST(y) RILL_DSL_FIRST(z) RILL_DSL_FIRST(w)
+  RILL_DSL_READ1(x, 1) RILL_DSL_READ1(y, 2) RILL_DSL_READ1(z, 3) RILL_DSL_READ1(w, 4)
 };
+
+// Each takes a swizzle and the letters and numbers that it has not used.
+#define RILL_DSL_WRITE(name, code)                                                                           \
+  using Swizzles<Self>::name;                                                                                \
+  RILL_DSL_SWIZZLE(name, code, &) RILL_DSL_SWIZZLE(name, code, &&)
+#define RILL_DSL_WRITE2(name, code, a, i, b, j)                                                              \
+  RILL_DSL_WRITE(name, code)                                                                                 \
+  RILL_DSL_WRITE(name##a, code##i) RILL_DSL_WRITE(name##a##b, code##i##j)                                    \
+  RILL_DSL_WRITE(name##b, code##j) RILL_DSL_WRITE(name##b##a, code##j##i)
+#define RILL_DSL_WRITE1(name, code, a, i, b, j, c, k)                                                        \
+  RILL_DSL_WRITE(name, code)                                                                                 \
+  RILL_DSL_WRITE2(name##a, code##i, b, j, c, k)                                                              \
+  RILL_DSL_WRITE2(name##b, code##j, a, i, c, k)                                                              \
+  RILL_DSL_WRITE2(name##c, code##k, a, i, b, j)
 
 /// Adds the forms that write, for the 64 swizzles in which no component repeats.
 template <class Self>
 struct WritableSwizzles : Swizzles<Self> {
-#define RILL_DSL_WRITES(name, code)                                                                          \
-  using Swizzles<Self>::name;                                                                                \
-  RILL_DSL_SWIZZLE(name, code, &) RILL_DSL_SWIZZLE(name, code, &&)
-#define RILL_DSL_LAST_TWO(name, code, c, d)                                                                  \
-  RILL_DSL_WRITES(name##c, RILL_DSL_CODE(code, 2U, c))                                                       \
-  RILL_DSL_WRITES(name##c##d, RILL_DSL_CODE(RILL_DSL_CODE(code, 2U, c), 3U, d))
-#define RILL_DSL_LAST_THREE(a, b, c, d)                                                                      \
-  RILL_DSL_WRITES(a##b, RILL_DSL_CODE(RILL_DSL_LETTER_##a, 1U, b))                                           \
-  RILL_DSL_LAST_TWO(a##b, RILL_DSL_CODE(RILL_DSL_LETTER_##a, 1U, b), c, d)                                   \
-  RILL_DSL_LAST_TWO(a##b, RILL_DSL_CODE(RILL_DSL_LETTER_##a, 1U, b), d, c)
-#define RILL_DSL_ORDERS(a, b, c, d)                                                                          \
-  RILL_DSL_WRITES(a, RILL_DSL_LETTER_##a)                                                                    \
-  RILL_DSL_LAST_THREE(a, b, c, d) RILL_DSL_LAST_THREE(a, c, b, d) RILL_DSL_LAST_THREE(a, d, b, c)
-  RILL_DSL_ORDERS(x, y, z, w)
-  RILL_DSL_ORDERS(y, x, z, w) RILL_DSL_ORDERS(z, x, y, w) RILL_DSL_ORDERS(w, x, y, z)
+  RILL_DSL_WRITE1(x, 1, y, 2, z, 3, w, 4)
+  RILL_DSL_WRITE1(y, 2, x, 1, z, 3, w, 4)
+  RILL_DSL_WRITE1(z, 3, x, 1, y, 2, w, 4)
+  RILL_DSL_WRITE1(w, 4, x, 1, y, 2, z, 3)
 };
+// clang-format on
 
 template <class T, class Self>
 struct ComplexParts : KernelObject {

@@ -79,7 +79,8 @@ class InDomain : public Base {
 public:
   static constexpr std::size_t rill_domain_rank = N;
 
-  using Base::Base;
+  template <class Seed>
+  explicit InDomain(const Seed& seed) : Base(seed) {}
   using Base::operator=;
 
   template <position_type I = int, std::integral D>

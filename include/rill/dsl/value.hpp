@@ -154,14 +154,14 @@ public:
     requires dsl::same_shape<dsl::TypeOf<X>, T>
   Value(X x) : Value(dsl::emit::convert<T>(x)) {}
 
-  Value& operator=(const Value& /*other*/) {
+  const Value& operator=(const Value& /*other*/) const {
     dsl::emit::allow_write<dsl::Mode::Value, T>();
     return *this;
   }
   template <class X>
-  Value& operator=(const X& /*other*/) const {
+  const Value& operator=(const X& /*other*/) const {
     dsl::emit::allow_write<dsl::Mode::Value, X>();
-    return const_cast<Value&>(*this);
+    return *this;
   }
 
   [[nodiscard]] const Value& rill_value() const { return *this; }
@@ -235,14 +235,14 @@ public:
   Fixed(const Fixed&) = default;
   ~Fixed() = default;
 
-  Fixed& operator=(const Fixed& /*other*/) {
+  const Fixed& operator=(const Fixed& /*other*/) const {
     emit::allow_write<M, T>();
     return *this;
   }
   template <class X>
-  Fixed& operator=(const X& /*other*/) const {
+  const Fixed& operator=(const X& /*other*/) const {
     emit::allow_write<M, X>();
-    return const_cast<Fixed&>(*this);
+    return *this;
   }
 };
 
