@@ -17,7 +17,7 @@ template <class Visit>
 void for_each_element(const core::Layout& layout, Visit visit) {
   const std::int64_t count = layout.extents.count();
   for (std::int64_t number = 0; number < count; ++number)
-    visit(offset_of(position_of(number, layout.extents), layout));
+    visit(offset_of(coordinates_of(number, layout.extents), layout));
 }
 
 class Inputs {

@@ -53,11 +53,11 @@ public:
         static_cast<std::size_t>(group.count()),
         {std::vector<Value>(trace_.size()), std::vector<Bytes>(trace_.memories.size())});
     for (std::int64_t number = 0; number < groups.count(); ++number) {
-      const core::Coordinates corner = position_of(number, groups);
+      const core::Coordinates corner = coordinates_of(number, groups);
       std::int64_t local = 0;
       for (Instance& instance : team) {
         instance.next = 1;
-        instance.position = position_of(local++, group);
+        instance.position = coordinates_of(local++, group);
         for (std::size_t d = 0; d < group.rank; ++d) instance.position[d] += corner[d] * group.of[d];
       }
       while (team[0].next < trace_.size())

@@ -86,7 +86,7 @@ struct Input {
   std::vector<core::Layout> layouts;
 };
 
-inline core::Coordinates position_of(std::int64_t number, const core::Extents& extents) {
+inline core::Coordinates coordinates_of(std::int64_t number, const core::Extents& extents) {
   core::Coordinates position{};
   for (std::size_t d = extents.rank; d-- > 0; number /= extents.of[d]) position[d] = number % extents.of[d];
   return position;

@@ -35,7 +35,7 @@ inline std::string difference(const Subject& subject, const Input& input, std::s
         found = "buffer " + std::to_string(slot) + " has the " + std::string(core::name_of(leaf.type)) +
                 " bits " + std::to_string(got) + ", not " + std::to_string(wanted) + ", " +
                 std::to_string(leaf.offset) + " bytes into element " +
-                core::to_string({buffer.memory.rank, position_of(number, input.layouts[slot].extents)});
+                core::to_string({buffer.memory.rank, coordinates_of(number, input.layouts[slot].extents)});
       }
       ++number;
       // The padding of a written element may hold anything.
