@@ -17,7 +17,7 @@ public:
         vector_(type_name(node.type, node.lanes)) {}
 
   std::string read(const Operands& in) {
-    const std::string value =
+    std::string value =
         is_masked_         ? masked_read(in)
         : index_.lanes > 1 ? detail::call(gather(), {pointer_, in[0], literal(Type::Bool, 1, node_.lanes)})
         : is_direct()      ? direct(in[0])
