@@ -52,7 +52,8 @@ void run_on_device(std::uint64_t seed) {
     for (auto& [plan, trial] : trials) {
       INFO("launch " << launch << " over " << core::to_string(input.domain) << " under the plan " << plan);
       const std::string wrong = trial.run(input, expected);
-      CHECK(wrong == "");
+      INFO(wrong);
+      CHECK(wrong.empty());
       if (!wrong.empty()) return;
       CHECK(trial.faulted == trials.front().second.faulted);
     }
