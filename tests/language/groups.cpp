@@ -1,5 +1,7 @@
 #include "support.hpp"
 
+#include <rill/launch/planner.hpp>
+
 #include <algorithm>
 #include <numeric>
 
@@ -127,6 +129,20 @@ TEST_CASE("a group that cannot work is refused") {
              }),
              ContainsSubstring("Shared"));
   CHECK(data.to_vector() == counting<int>(16));
+}
+
+TEST_CASE("a target with sub-groups gets their shuffles") {
+  const core::Target target{.plan = Plan::Gpu, .is_cpu = false, .has_ptx = true};
+  ir::Builder builder(target);
+  const Out<ulong2, 1> out(launch::Parameter<Out<ulong2, 1>>::declare(0));
+  const Group<96> group(dsl::Unset{});
+  out = group.scan(make<ulong2>(indexof(out), 1), compose) + group.reduce(indexof(out) > 3);
+
+  launch::Planner planner(target);
+  planner.select(builder.finish());
+  const core::Layout layout{{1, {192}}, 0, {sizeof(ulong2)}};
+  CHECK_THAT(planner.dispatch({layout.extents, {&layout, 1}, {}}).program->source,
+             ContainsSubstring("shfl.sync"));
 }
 
 TEST_CASE("Sum, Min and Max work on host values too") {

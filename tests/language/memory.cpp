@@ -9,8 +9,10 @@ using namespace language;
 
 namespace shapes {
 
+enum class Code : char { A = 'a', B };
+
 struct Tag {
-  char code;
+  Code code;
   double weight;
   bool is_set;
   friend bool operator==(const Tag&, const Tag&) = default;
@@ -31,7 +33,7 @@ Cell numbered(int i) {
   return {static_cast<uchar>(i),
           {1.0F * s, 2, 3},
           {s, 1, 2, 3, 4},
-          {Tag{'a', 0.5 * i, i % 2 == 0}, Tag{'b', 1, false}}};
+          {Tag{Code::A, 0.5 * i, i % 2 == 0}, Tag{Code::B, 1, false}}};
 }
 
 Value<Tag> operator+(const Value<Tag>& a, const Value<Tag>& b) {
@@ -74,7 +76,7 @@ TEST_CASE("padded and nested structs are elements, uniforms and variables", "[oc
     cell.extent.y = cell.extent.z = cell.extent.x + count;
     Cell& both = wanted_both[i];
     both.kind = static_cast<uchar>(std::exchange(both.f[i % 5], -1));
-    both.tags[1] = {'a', both.tags[0].weight * 2, !both.tags[0].is_set};
+    both.tags[1] = {shapes::Code::A, both.tags[0].weight * 2, !both.tags[0].is_set};
   }
   wanted_out[3] = bias;
   on_all_plans([&] {
@@ -163,6 +165,14 @@ TEST_CASE("an Array takes run-time subscripts, and its copies are new arrays") {
     Array<float2, 2, 3> grid;
     grid[make<int2>(zero + 1, 2)].y() = 5;
     expect(grid[1][2] + grid[0][zero], float2{0, 5});
+
+    const auto replace = [&](const Value<float>& y) {
+      auto old = grid[1][2];
+      grid[1][2] = {0, y};
+      return old;
+    };
+    expect(replace(6).y(), 5.0F);
+    expect(replace(7).yx()[zero], 6.0F);
   });
 }
 

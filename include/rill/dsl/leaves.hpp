@@ -61,6 +61,8 @@ RILL_DECL void locate(const Description& type, Slot start, Slot* result);
 RILL_DECL void load(const Description& type, const Slot* slots, Ref* result);
 RILL_DECL void load(const Description& type, Slot start, Ref* result);
 RILL_DECL void store(const Description& type, const Slot* slots, const Ref* value);
+/// Changes with each store that this thread traces.
+RILL_DECL std::uint64_t& store_count();
 RILL_DECL Ref load(const Description& type, const Choice& choice);
 RILL_DECL void store(const Description& type, const Choice& choice, Ref value);
 

@@ -159,7 +159,13 @@ RILL_DECL void load(const Description& type, Slot start, Ref* result) {
     *result++ = detail::load_leaf(builder, leaf, {start.ref, start.offset + leaf.offset});
 }
 
+RILL_DECL std::uint64_t& store_count() {
+  thread_local std::uint64_t count = 0;
+  return count;
+}
+
 RILL_DECL void store(const Description& type, const Slot* slots, const Ref* value) {
+  ++store_count();
   ir::Builder& builder = ir::Builder::current();
   for (const Leaf leaf : type.leaves) detail::store_leaf(builder, leaf, *slots++, *value++);
 }

@@ -104,7 +104,7 @@ public:
   ~OwnElement() = default;
 
   Effect<T> operator=(const OwnElement& other) const { return rill_location_.store(other.rill_value()); }
-  template <class X>
+  template <class X = Value<T>>
     requires(!host<X>)
   Effect<T> operator=(const X& x) const {
     return rill_location_.store(emit::accept<T>(x));

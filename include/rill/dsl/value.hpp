@@ -21,6 +21,10 @@ namespace dsl {
 /// Makes a Value whose leaves the library fills in.
 struct Unset {};
 
+/// Defined in cast.hpp.
+template <class T>
+struct Make;
+
 template <class T>
 struct Contents {
   static constexpr bool has_array = kind_of<T> == Kind::Array;
@@ -153,6 +157,10 @@ public:
   template <dsl::host X>
     requires dsl::same_shape<dsl::TypeOf<X>, T>
   Value(X x) : Value(dsl::emit::convert<T>(x)) {}
+  /// From parts, as `make<T>` takes them.
+  template <class... X>
+    requires(sizeof...(X) > 1 && !dsl::is_scalar<T>)
+  Value(const X&... parts) : Value(dsl::Make<T>::lower(parts...)) {}
 
   const Value& operator=(const Value& /*other*/) const {
     dsl::emit::allow_write<dsl::Mode::Value, T>();

@@ -24,7 +24,7 @@ public:
   /// From parts, as `make<T>` takes them.
   template <class... X>
     requires(sizeof...(X) > 1)
-  Var(const X&... parts) : Var(make<T>(parts...)) {}
+  Var(const X&... parts) : Var(Value<T>(parts...)) {}
   ~Var() = default;
 
   Var& operator=(const Var& other) {

@@ -10,7 +10,7 @@ namespace rill::types {
 
 namespace hana = boost::hana;
 
-/// A member's type as kernels see it: a C array counts as the std::array of the same layout.
+/// A member's type as kernels see it: a C array counts as a std::array, and an enumeration as its integer.
 template <class T>
 struct Normalised {
   using Type = std::remove_cv_t<T>;
@@ -19,6 +19,14 @@ template <class T, std::size_t K>
 struct Normalised<T[K]> {
   using Type = std::array<typename Normalised<T>::Type, K>;
 };
+
+template <class T>
+  requires std::is_enum_v<T>
+struct Normalised<T> {
+  using Type = std::underlying_type_t<T>;
+};
+template <class T, std::size_t K>
+struct Normalised<std::array<T, K>> : Normalised<T[K]> {};
 
 /// One member of a RILL_STRUCT.
 template <class Member, std::size_t Offset>
