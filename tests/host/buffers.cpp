@@ -96,6 +96,16 @@ TEST_CASE("fields and elements of odd sizes are filled and moved exactly", "[ocl
   CHECK(points.field(&float3::y).to_vector() == std::vector<float>{2, 4, 4, 2, 2});
 }
 
+TEST_CASE("a long fill reaches both its ends and no further", "[sanitize]") {
+  constexpr int count = 50'000;
+  Buffer<std::int16_t> values(count);
+  values.fill(-1);
+  values.view({3, count - 5}).fill(258);
+  std::vector<std::int16_t> expected(count, -1);
+  std::fill(expected.begin() + 3, expected.end() - 5, 258);
+  CHECK((values.to_vector() == expected));
+}
+
 TEST_CASE("fills and copies between random views agree with the host") {
   constexpr int side = 12;
   std::mt19937 random(7);
@@ -211,7 +221,7 @@ TEST_CASE("a snapshot keeps its contents, and copies only when it must", "[sanit
 
 TEST_CASE("an upload has taken its data when it returns", "[sanitize]") {
   // Enough small ones to go round the outbox several times, and one of each larger kind.
-  for (const auto& [rows, columns] : {std::pair{300, 5001}, std::pair{3, 20'001}, std::pair{2, 1'200'001}}) {
+  for (const auto& [rows, columns] : {std::pair{300, 5001}, std::pair{3, 20'001}, std::pair{2, 4'200'001}}) {
     Buffer<int, 2> table(Shape{rows, columns});
     std::vector<int> row;
     for (int r = 0; r < rows; ++r) table.slice(0, r).upload(row = counting(columns, r * columns));

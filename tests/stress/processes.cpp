@@ -141,10 +141,11 @@ TEST_CASE("a process ends cleanly with launches pending, with statics, and after
   for (const char* scenario : {"pending", "pending-thread", "pending-exit"})
     CHECK(run(scenario) == "queued\n");
   const Folder cache;
+  const bool is_pocl = default_device().driver().starts_with("Portable");
   CHECK_THAT(
       run("statics", cache.as_cache()),
-      ContainsSubstring("late 42") &&
-          ContainsSubstring(default_device().is_cpu() ? "launch it once before main returns" : "built"));
+      ContainsSubstring(is_pocl ? "timely 7\nlate 42\nrill: a kernel cannot be built while the process exits"
+                                : "timely 7\nrill: the driver of"));
   CHECK_THAT(run("fork-after"), ContainsSubstring("does not work in the child of a fork") &&
                                     ContainsSubstring("child 0, parent 2"));
   CHECK_THAT(run("fork-before"), ContainsSubstring("right") && ContainsSubstring("\nright"));

@@ -28,9 +28,9 @@ struct Late {
   Buffer<int> buffer;
   ~Late() {
     if (buffer.empty()) return;
-    stress::add(1, buffer);
-    say("late " + std::to_string(buffer.at(0)));
     try {
+      stress::add(1, buffer);
+      say("late " + std::to_string(buffer.at(0)));
       stress::pick(buffer, Buffer{0}, Buffer<int>(1));
       say("built");
     } catch (const DeviceError& error) {
@@ -52,15 +52,30 @@ void leave_pending() {
   say("queued");
 }
 
+void leave_statics() {
+  stress::add(1, late.buffer = Buffer{40});
+  struct Timely {
+    Buffer<int> buffer{6};
+    ~Timely() {
+      stress::add(1, buffer);
+      say("timely " + std::to_string(buffer.at(0)));
+    }
+  };
+  static Timely timely;
+}
+
 void fork_after_use() {
   Buffer<int> values{1};
   stress::add(1, values);
+  const bool is_intel = default_device().driver().starts_with("Intel");
   if (fork() == 0) {
     try {
       stress::add(1, values);
     } catch (const DeviceError& error) {
       say(error.what());
     }
+    // Intel's runtime hangs in its own destructors, waiting for threads that the child does not have.
+    if (is_intel) _exit(0);
     return;
   }
   int status = -1;
@@ -128,7 +143,7 @@ int main(int argc, char** argv) {
       {"pending", leave_pending},
       {"pending-thread", [] { std::thread(leave_pending).join(); }},
       {"pending-exit", [] { std::thread([] { leave_pending(), std::exit(0); }).join(); }},
-      {"statics", [] { stress::add(1, late.buffer = Buffer{40}); }},
+      {"statics", leave_statics},
       {"fork-after", fork_after_use},
       {"fork-before", fork_before_use},
       {"host", leave_host_alone},

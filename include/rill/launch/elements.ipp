@@ -156,7 +156,7 @@ RILL_DECL void Elements::fill(const void* value) const {
   const std::span<const std::byte> element(static_cast<const std::byte*>(value),
                                            static_cast<std::size_t>(type_.size));
   const runtime::ByteRange range = detail::byte_range(layout_, type_);
-  if (range.size() == bytes() && !prefers_kernel(*storage_, bytes())) {
+  if (range.size() == bytes()) {
     // The driver takes only patterns whose size is a power of two, but many elements repeat such a one.
     constexpr std::size_t longest_pattern = 128;
     const std::size_t period =
@@ -177,7 +177,7 @@ RILL_DECL void Elements::copy_from(const Elements& source) const {
   const bool is_local = &source.storage_->queue() == &storage_->queue();
   if (source.storage_ == storage_ && overlap(source.layout_, type_.size, layout_, type_.size))
     return copy_from(source.clone());
-  if (is_contiguous() && source.is_contiguous() && !(is_local && prefers_kernel(*storage_, bytes())))
+  if (is_contiguous() && source.is_contiguous())
     return storage_->copy_from(*source.storage_, detail::byte_range(source.layout_, type_), layout_.offset);
   if (is_local) return copy_strided(source.region(), region(), type_);
   if (!source.is_contiguous()) return copy_from(source.clone());

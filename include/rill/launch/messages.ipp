@@ -50,7 +50,8 @@ RILL_DECL std::string describe_fault(const Program& program, const ir::FaultReco
                                core::position_text(core::position_of(record.instance, domain)) + " of " +
                                core::to_string(domain) + ": ";
 
-  const ir::FaultSite& site = program.sites.at(record.site - 1);
+  if (record.site > program.sites.size()) return instance + "the driver left a record that names no cause";
+  const ir::FaultSite& site = program.sites[record.site - 1];
   if (site.kind == ir::FaultSite::Kind::Division) return instance + "integer division by zero";
   if (site.kind == ir::FaultSite::Kind::Check) return instance + "check failed: " + site.text;
 

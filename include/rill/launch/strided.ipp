@@ -4,7 +4,6 @@
 
 #include <rill/ir/builder.hpp>
 #include <rill/launch/execute.hpp>
-#include <rill/runtime/storage.hpp>
 
 #include <algorithm>
 #include <array>
@@ -57,8 +56,6 @@ RILL_DECL void merge_dimensions(core::Layout& a, core::Layout& b) {
   a.extents.rank = rank;
   b.extents = a.extents;
 }
-
-RILL_DECL bool prefers_kernel(const runtime::Storage& /*storage*/, std::int64_t /*bytes*/) { return false; }
 
 RILL_DECL void copy_strided(Region source, Region target, ElementType type) {
   static KernelState& state = *new KernelState(nullptr, 0, &Stats::copies);

@@ -36,8 +36,8 @@ struct FaultBatch {
 
   /// The memory behind a batch, which later batches reuse.
   struct Page {
+    alignas(128) std::array<RawFault, slots> records{};
     Allocation allocation;
-    std::array<RawFault, slots> records{};
     std::array<FaultNote, slots> notes;
   };
 
@@ -45,7 +45,7 @@ struct FaultBatch {
   std::size_t used = 0;
   /// Null once the records are known.
   std::unique_ptr<Page> page;
-  /// The read of the records, once the batch is closed.
+  /// Completes when the records are on the host. Null if whoever closed the batch waits for that anyway.
   Handle<cl_event> read;
   Slots unreported;
   std::vector<std::pair<std::size_t, std::string>> messages;
@@ -74,6 +74,9 @@ private:
 /// The fault records of one queue. All calls, and all use of its Suspects, need the queue's lock.
 class FaultLog {
 public:
+  /// With `are_on_host` kernels write the records in the host's memory, and they need no read.
+  explicit FaultLog(bool are_on_host) : are_on_host_(are_on_host) {}
+
   /// The slot that `take` will give.
   [[nodiscard]] std::size_t next_slot() const { return open_ ? open_->used : 0; }
   /// The records that hold the next slot.
@@ -85,13 +88,15 @@ public:
 
   /// Adds the launches of `thread` to `suspects`, and queues the read of their records.
   RILL_DECL void request(cl_command_queue queue, std::uint64_t thread, Suspects& suspects);
-  /// Throws one KernelFault for all the faults among `suspects` that nobody has been told of.
+  /// Throws one KernelFault for all the faults among `suspects` that nobody has been told of. Their launches
+  /// must have finished.
   RILL_DECL void report(cl_command_queue queue, const Suspects& suspects);
 
 private:
   RILL_DECL void close(cl_command_queue queue);
   RILL_DECL void settle_oldest(cl_command_queue queue);
 
+  bool are_on_host_;
   std::shared_ptr<FaultBatch> open_;
   std::vector<std::shared_ptr<FaultBatch>> closed_;
   std::vector<std::unique_ptr<FaultBatch::Page>> spare_pages_;

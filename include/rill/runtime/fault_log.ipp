@@ -37,7 +37,8 @@ RILL_DECL const Allocation& FaultLog::records(cl_context context) {
     if (spare_pages_.empty()) {
       std::unique_ptr<FaultBatch::Page> page = std::make_unique<FaultBatch::Page>();
       page->allocation.memory =
-          create("allocate fault records", clCreateBuffer, context, cl_mem_flags{CL_MEM_COPY_HOST_PTR},
+          create("allocate fault records", clCreateBuffer, context,
+                 static_cast<cl_mem_flags>(are_on_host_ ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR),
                  sizeof page->records, page->records.data());
       spare_pages_.push_back(std::move(page));
     }
@@ -59,8 +60,14 @@ RILL_DECL void FaultLog::take(cl_command_queue queue, std::uint64_t thread, Susp
 
   close(queue);
   constexpr std::size_t max_closed = 8;
-  while (!closed_.empty() && (closed_.size() > max_closed || is_complete(closed_.front()->read.get())))
+  if (are_on_host_) closed_.back()->read = marker(queue);
+  const auto has_event = [](const std::shared_ptr<FaultBatch>& batch) { return batch->read != nullptr; };
+  while (!closed_.empty()) {
+    cl_event oldest = (*std::ranges::find_if(closed_, has_event))->read.get();
+    if (closed_.size() <= max_closed && !is_complete(oldest)) break;
+    wait_for(oldest);
     settle_oldest(queue);
+  }
   for (std::pair<std::uint64_t, Suspects>& entry : threads_) entry.second.prune();
   std::erase_if(threads_,
                 [](const std::pair<std::uint64_t, Suspects>& entry) { return entry.second.empty(); });
@@ -68,6 +75,7 @@ RILL_DECL void FaultLog::take(cl_command_queue queue, std::uint64_t thread, Susp
 
 RILL_DECL void FaultLog::close(cl_command_queue queue) {
   FaultBatch& batch = *closed_.emplace_back(std::move(open_));
+  if (are_on_host_) return;
   cl_event read = nullptr;
   const cl_int status =
       clEnqueueReadBuffer(queue, batch.page->allocation.memory.get(), CL_FALSE, 0,
@@ -83,7 +91,7 @@ RILL_DECL void FaultLog::settle_oldest(cl_command_queue queue) {
   const std::shared_ptr<FaultBatch> batch = closed_.front();
   closed_.erase(closed_.begin());
   std::unique_ptr<FaultBatch::Page> page = std::move(batch->page);
-  wait_for(std::exchange(batch->read, nullptr).get());
+  if (batch->read) wait_for(std::exchange(batch->read, nullptr).get());
   for (std::size_t slot = 0; slot < batch->used; ++slot) {
     FaultNote& note = page->notes[slot];
     if (page->records[slot][0] != 0) {
@@ -93,7 +101,9 @@ RILL_DECL void FaultLog::settle_oldest(cl_command_queue queue) {
     note.program.reset();
   }
   const cl_ulong zero = 0;
-  if (batch->unreported.any())
+  if (batch->unreported.any() && are_on_host_)
+    page->records = {};
+  else if (batch->unreported.any())
     require(clEnqueueFillBuffer(queue, page->allocation.memory.get(), &zero, sizeof zero, 0,
                                 sizeof page->records, 0, nullptr, nullptr),
             "clear the fault records");

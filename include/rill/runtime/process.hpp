@@ -14,7 +14,11 @@ inline std::atomic<bool> is_forked{false};
 /// Set once the main thread has begun to exit. The drivers' own statics may be gone from then on.
 inline std::atomic<bool> is_exiting{false};
 
-RILL_DECL void watch_for_fork();
+/// Set just before the drivers' static destructors run.
+inline std::atomic<bool> are_drivers_closing{false};
+
+/// Starts to keep `is_forked` and `are_drivers_closing`. Call it once the drivers are loaded.
+RILL_DECL void watch_process();
 /// Throws DeviceError in a forked child, where a call to a driver would hang.
 RILL_DECL void refuse_if_forked();
 RILL_DECL bool is_main_thread();

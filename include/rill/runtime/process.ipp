@@ -12,8 +12,9 @@
 
 namespace rill::runtime {
 
-RILL_DECL void watch_for_fork() {
-  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+RILL_DECL void watch_process() {
+  [[maybe_unused]] static const int at_exit = std::atexit([] { are_drivers_closing = true; });
+  [[maybe_unused]] static const int at_fork = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
 }
 
 RILL_DECL void refuse_if_forked() {

@@ -92,6 +92,9 @@ private:
     Handle<cl_event> event;
   };
 
+  [[nodiscard]] bool is_closed() const {
+    return are_drivers_closing.load(std::memory_order_relaxed) && !traits().outlives_statics;
+  }
   RILL_DECL void open();
   RILL_DECL Handle<cl_mem> try_allocate(std::int64_t capacity);
   RILL_DECL void reclaim(const Lock& lock);

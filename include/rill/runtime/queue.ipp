@@ -10,18 +10,19 @@
 namespace rill::runtime {
 
 RILL_DECL Queue::Queue(Key /*key*/, std::shared_ptr<Context> context, Handle<cl_command_queue> adopted)
-    : context_(std::move(context)), handle_(std::move(adopted)), pool_(context_->traits().memory_bytes) {}
+    : context_(std::move(context)), handle_(std::move(adopted)), pool_(traits().memory_bytes),
+      faults_(traits().writes_host_memory) {}
 
 RILL_DECL std::shared_ptr<Queue> Queue::make(std::shared_ptr<Context> context,
                                              Handle<cl_command_queue> adopted) {
-  watch_for_fork();
+  watch_process();
   std::shared_ptr<Queue> queue = std::make_shared<Queue>(Key(), std::move(context), std::move(adopted));
   all(queue);
   return queue;
 }
 
 RILL_DECL Queue::~Queue() {
-  if (is_forked || !handle_) return;
+  if (is_forked || is_closed() || !handle_) return;
   staging_.release(handle());
   drain();
 }
@@ -88,6 +89,10 @@ RILL_DECL void Queue::open() {
 
 RILL_DECL Queue::Lock Queue::lock() {
   refuse_if_forked();
+  if (is_closed())
+    throw DeviceError("the driver of " + traits().name +
+                      " has shut down, since the process is exiting; do this before main "
+                      "returns, or call default_device() before constructing the static object");
   Lock lock(mutex_);
   if (context_handle_ == nullptr) open();
   if (this_thread() != first_thread_) has_many_threads_ = true;
@@ -195,9 +200,10 @@ RILL_DECL void Queue::transfer(Lock& lock, const Transfer& transfer) {
     require(clFinish(handle()), "finish the queued work");
     start = Timeline::now();
   }
-  if (transfer.bytes >= large_transfer && traits().is_cpu)
+  const bool is_large = transfer.bytes >= (traits().is_cpu ? large_cpu_transfer : large_transfer);
+  if (is_large && traits().is_cpu)
     transfer_mapped(handle(), transfer);
-  else if (transfer.bytes < large_transfer || !staging_.transfer(context_handle_, handle(), transfer))
+  else if (!is_large || !staging_.transfer(context_handle_, handle(), transfer))
     require(transfer.enqueue(handle(), true, nullptr), "transfer a buffer");
   if (timeline_ == nullptr) return;
   timeline_->add_host(transfer.activity(), start);

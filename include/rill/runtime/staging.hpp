@@ -31,8 +31,9 @@ struct Transfer {
   RILL_DECL cl_int enqueue(cl_command_queue queue, bool blocking, cl_event* event) const;
 };
 
-/// One thread cannot fill a bus or the memory channels, so transfers from this size on use several.
+/// One thread cannot fill a bus or the memory channels, so transfers from these sizes on use several.
 inline constexpr std::size_t large_transfer = std::size_t{4} << 20;
+inline constexpr std::size_t large_cpu_transfer = std::size_t{16} << 20;
 
 /// For a device that uses the host's memory: maps the allocation and copies with several threads.
 RILL_DECL void transfer_mapped(cl_command_queue queue, const Transfer& transfer);

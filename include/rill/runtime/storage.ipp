@@ -23,11 +23,30 @@ RILL_DECL void Storage::refuse_while_mapped() {
 
 RILL_DECL void Storage::enqueue_fill(const Queue::Lock& lock, const Block& block, ByteRange range,
                                      std::span<const std::byte> pattern) {
-  queue_->enqueue(lock, {"fill", range.size()}, [&](cl_event* event) {
-    return clEnqueueFillBuffer(queue_->handle(), block.memory(), pattern.data(), pattern.size(),
-                               static_cast<std::size_t>(range.begin), static_cast<std::size_t>(range.size()),
-                               0, nullptr, event);
-  });
+  const auto fill_part = [&](ByteRange part, std::span<const std::byte> repeated) {
+    if (part.size() == 0) return;
+    queue_->enqueue(lock, {"fill", part.size()}, [&](cl_event* event) {
+      return clEnqueueFillBuffer(queue_->handle(), block.memory(), repeated.data(), repeated.size(),
+                                 static_cast<std::size_t>(part.begin), static_cast<std::size_t>(part.size()),
+                                 0, nullptr, event);
+    });
+  };
+  // A CPU driver stores one pattern at a time, except that it has memset for single bytes.
+  constexpr std::int64_t wide = 32;
+  constexpr std::int64_t worth_three_commands = 64 << 10;
+  const bool is_cpu = queue_->traits().is_cpu;
+  if (is_cpu && std::ranges::count(pattern, pattern[0]) == std::ssize(pattern)) {
+    fill_part(range, pattern.first(1));
+  } else if (is_cpu && std::ssize(pattern) < wide && range.size() >= worth_three_commands) {
+    std::array<std::byte, wide> widened{};
+    for (std::size_t i = 0; i < widened.size(); ++i) widened[i] = pattern[i % pattern.size()];
+    const ByteRange middle{(range.begin + wide - 1) / wide * wide, range.end / wide * wide};
+    fill_part({range.begin, middle.begin}, pattern);
+    fill_part(middle, widened);
+    fill_part({middle.end, range.end}, pattern);
+  } else {
+    fill_part(range, pattern);
+  }
   count(&Stats::fills);
 }
 

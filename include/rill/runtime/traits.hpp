@@ -29,6 +29,10 @@ struct Traits {
   bool rounds_division = false;
   /// The driver makes machine code only when a kernel first runs, and makes more when asked for a binary.
   bool compiles_at_launch = false;
+  /// Kernels write CL_MEM_USE_HOST_PTR memory itself, so the host can read it once they have run.
+  bool writes_host_memory = false;
+  /// The driver still takes commands after its static destructors have run.
+  bool outlives_statics = false;
   std::int64_t memory_bytes = 0;
   std::int64_t max_buffer_bytes = 0;
   std::int64_t base_alignment = 0;

@@ -30,6 +30,8 @@ RILL_DECL Traits::Traits(cl_device_id device) : id(device) {
   is_gpu = (bits(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
   rounds_division = (bits(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   compiles_at_launch = platform == "Portable Computing Language";
+  writes_host_memory = compiles_at_launch && is_cpu;
+  outlives_statics = compiles_at_launch;
   memory_bytes = bits(CL_DEVICE_GLOBAL_MEM_SIZE);
   max_buffer_bytes = bits(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   base_alignment = std::max<std::int64_t>(128, word(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
