@@ -60,7 +60,7 @@ public:
   RILL_DECL Ref instance_number();
 
   /// An operation from Add to Select. Its type follows from its operands.
-  RILL_DECL Ref apply(Op op, Ref a, Ref b = {}, Ref c = {});
+  RILL_DECL Ref apply(Op op, Ref a, Ref b = {}, Ref c = {}, std::uint8_t flags = 0);
   RILL_DECL Ref convert(Type type, Ref a);
   RILL_DECL Ref bitcast(Type type, Ref a);
   RILL_DECL Ref call(Builtin builtin, Ref a, Ref b = {}, Ref c = {});

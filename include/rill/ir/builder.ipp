@@ -125,10 +125,10 @@ RILL_DECL Ref Builder::instance_number() {
 
 RILL_DECL Type Builder::type_of(Ref a) { return kernel_[use(a)].type; }
 
-RILL_DECL Ref Builder::apply(Op op, Ref a, Ref b, Ref c) {
+RILL_DECL Ref Builder::apply(Op op, Ref a, Ref b, Ref c, std::uint8_t flags) {
   const std::array<Id, 4> in{use(a), use(b), use(c)};
   const Type type = is_comparison(op) ? Type::Bool : kernel_[in[op == Op::Select ? 1 : 0]].type;
-  return add({.op = op, .type = type, .in = in});
+  return add({.op = op, .type = type, .flags = flags, .in = in});
 }
 
 RILL_DECL Ref Builder::convert(Type type, Ref a) {
