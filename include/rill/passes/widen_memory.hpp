@@ -39,7 +39,8 @@ public:
     const Run& run = runs_[id];
     if (wide_arrays_[node.slot] != 0) {
       out_.map[id] = in_array(node);
-    } else if (!out_.is_uniform(node.in[1]) || run.base == none || out_.is_uniform(run.base)) {
+    } else if (run.base == none || out_.is_uniform(run.base) ||
+               (!out_.is_uniform(node.in[1]) && !is_whole_record(run))) {
       out_.map[id] = alone(node, node.in[0], 0);
     } else if (run.happens_at(id, node.op)) {
       values_.clear();
@@ -52,11 +53,26 @@ public:
 private:
   using Offsets = std::map<std::int64_t, Id>::const_iterator;
 
-  Id move(Node node, Id index, Id value, std::uint8_t lanes) {
+  /// Under a mask, only such a run may move as vectors: a gap might lie past the end of the buffer.
+  [[nodiscard]] bool is_whole_record(const Run& run) const {
+    const std::int64_t fields = std::ssize(run.at);
+    return fields > 1 && fields <= 4 && out_.steps[run.base] == fields &&
+           run.at.rbegin()->first - run.at.begin()->first == fields - 1;
+  }
+
+  /// The guard of the vector that starts `start` scalars into the lanes' records.
+  Id record_guard(const Node& node, std::int64_t start, std::int64_t fields) {
+    if (out_.is_uniform(node.in[1])) return none;
+    std::vector<int> owners;
+    for (int k = 0; k < out_.width; ++k) owners.push_back(static_cast<int>((start + k) / fields));
+    return out_.shuffle(out_.vector(node.in[1]), none, owners);
+  }
+
+  Id move(Node node, Id index, Id value, std::uint8_t lanes, Id guard = none) {
     const bool may_stream = node.has(flag::own) &&
                             out_.source.memories[node.slot].access == ir::Access::Out &&
                             out_.is_uniform(node.in[1]) && out_[index].lanes == 1 && lanes == out_.width;
-    node.in = {index, out_.guard(node.in[1]), value,
+    node.in = {index, guard != none ? guard : out_.guard(node.in[1]), value,
                may_stream ? out_.parameter(ParameterKind::Streaming, Type::Bool) : none};
     node.lanes = lanes;
     return out_.add(node);
@@ -135,7 +151,8 @@ private:
     if (node.op == Op::Write) {
       const Sequence stored = interleaved_values(run, first, fields);
       for (std::int64_t k = 0; k < fields * width; k += width)
-        move(node, at(k), stored[static_cast<std::size_t>(k)].vector, out_.width);
+        move(node, at(k), stored[static_cast<std::size_t>(k)].vector, out_.width,
+             record_guard(node, k, fields));
       return;
     }
     // The last vector is pulled back, so that it ends with the last scalar that the kernel reads.
@@ -144,7 +161,8 @@ private:
     Sequence loaded(static_cast<std::size_t>(fields * width));
     for (std::int64_t k = 0; k < length; k += width) {
       const std::int64_t start = std::min(k, length - width);
-      const Sequence lanes = lanes_of(out_, move(node, at(start), none, out_.width));
+      const Sequence lanes =
+          lanes_of(out_, move(node, at(start), none, out_.width, record_guard(node, start, fields)));
       std::copy(lanes.begin() + (k - start), lanes.end(), loaded.begin() + k);
     }
     keep_fields(run, loaded, first, fields);
