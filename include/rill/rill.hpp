@@ -2,6 +2,7 @@
 
 // All of Rill but its opt-in parts.
 
+#include <rill/algorithm/fft.hpp>
 #include <rill/algorithm/generate.hpp>
 #include <rill/core/error.hpp>
 #include <rill/core/version.hpp>
