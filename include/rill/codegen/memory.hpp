@@ -26,6 +26,20 @@ public:
     return "(" + in[1] + " ? " + value + " : " + literal(node_.type, 0, node_.lanes) + ")";
   }
 
+  /// A prefetch past the end of a buffer is ignored.
+  std::string prefetch(const Operands& in, bool has_ptx) {
+    prelude_.probe();
+    const std::string name = prelude_.function("fetch_ahead", has_ptx ? R"c(void $F(size_t address) {
+  asm volatile("prefetch.global.L2 [%0];" :: "l"(address));
+})c"
+                                                                      : R"(void $F(size_t address) {
+#ifdef NATIVE
+  __builtin_prefetch((void*)address);
+#endif
+})");
+    return name + "((size_t)" + address(in[0]) + " + " + std::to_string(node_.bits) + ");";
+  }
+
   std::string write(const Operands& in) {
     const std::string all = literal(Type::Bool, 1, node_.lanes);
     const std::string statement =

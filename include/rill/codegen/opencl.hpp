@@ -103,7 +103,12 @@ private:
     case Op::Get: bind(id, in[0]); break;
     case Op::Set: line(in[0] + " = " + bare(in[1]) + ";"); break;
     case Op::Declare: declare(node); break;
-    case Op::Read: bind(id, MemoryAccess(prelude_, pointers_, kernel_, node).read(in)); break;
+    case Op::Read: {
+      MemoryAccess access(prelude_, pointers_, kernel_, node);
+      if (node.bits != 0) line(access.prefetch(in, target_.has_ptx));
+      bind(id, access.read(in));
+      break;
+    }
     case Op::Write: line(MemoryAccess(prelude_, pointers_, kernel_, node).write(in)); break;
     case Op::Atomic: {
       const std::string update = atomic(prelude_, pointers_, kernel_, node, in,
@@ -138,7 +143,7 @@ private:
       if (depth_ > deepest_braces)
         open("if (!" + in[0] + ") goto else" + std::to_string(id) + ";");
       else
-        open("if (" + bare(in[0]) + ") {");
+        open("if (" + (node.has(ir::flag::unlikely) ? call(prelude_.unlikely(), in) : bare(in[0])) + ") {");
       break;
     case Op::Else:
       if (--depth_ > deepest_braces)

@@ -69,6 +69,15 @@ public:
                                                           : convert(core::signed_type(type), lanes, mask);
   }
 
+  std::string unlikely() {
+    probe();
+    return define("UNLIKELY", R"(#ifdef NATIVE
+#define UNLIKELY(test) __builtin_expect(test, 0)
+#else
+#define UNLIKELY(test) (test)
+#endif)");
+  }
+
   std::string any(int lanes) {
     probe();
     return function("any" + std::to_string(lanes), R"(bool $F($M mask) {

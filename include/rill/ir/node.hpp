@@ -93,7 +93,8 @@ enum class Op : std::uint8_t {
   Parameter, ///< a value that the host supplies; see parameter.hpp
   GroupIndex,
   ItemIndex,
-  Read,   ///< zero where b fails. A scalar index with several lanes reads neighbours, a vector one gathers.
+  Read, ///< zero where b fails. A scalar index with several lanes reads neighbours, a vector one gathers.
+  ///< If `bits` is not 0, what lies that many bytes further on will be read soon.
   Write,  ///< writes c, past the cache if it has a Bool d that holds
   Atomic, ///< AtomicOp `bits` with c, if the scalar equals d
   Report, ///< records fault site a - 1, unless a is 0, in slot b with subscript c and instance d

@@ -103,7 +103,7 @@ RILL_DECL bool Arguments::sees(std::size_t reader, std::size_t writer) const {
   const ir::Memory& read = uses_[reader].memory;
   const ir::Memory& written = uses_[writer].memory;
   if (!read.is_read_only() || !uses_[reader].is_read) return false;
-  const bool is_own_element = read.access == ir::Access::Stream && written.access <= ir::Access::InOut &&
+  const bool is_own_element = uses_[reader].is_read_first && written.access <= ir::Access::InOut &&
                               layouts_[reader] == layouts_[writer] && read.size == written.size;
   return !is_own_element && overlap(reader, writer);
 }

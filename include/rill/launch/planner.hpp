@@ -22,6 +22,8 @@ struct BufferUse {
   bool is_written = false;
   /// Every instance writes all of its element, and none depends on what it held.
   bool is_overwritten = false;
+  /// A Stream is read before the instance writes anything, unless an array in it has a run-time subscript.
+  bool is_read_first = false;
 };
 
 /// The values of one launch.
@@ -32,7 +34,7 @@ struct LaunchValues {
   /// The bits of each Op::Argument.
   std::span<const std::int64_t> arguments;
   /// A written buffer shares its allocation with another argument. That is allowed if they have no byte in
-  /// common, or if the other is a Stream of the same layout and the written one is an Out or InOut.
+  /// common, or if the other is read first, has the same layout, and the written one is an Out or InOut.
   bool shares_memory = false;
   /// The index of the FaultRecord that this launch may write.
   std::int64_t fault_slot = 0;

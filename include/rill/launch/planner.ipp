@@ -38,7 +38,8 @@ struct Planner::State {
     for (std::size_t slot = 0; slot < entry.kernel.memories.size(); ++slot)
       if (const passes::MemoryUsage& use = entry.usage.memories[slot];
           entry.kernel.memories[slot].is_buffer())
-        entry.uses.push_back({entry.kernel.memories[slot], use.is_read, use.is_written, use.is_overwritten});
+        entry.uses.push_back({entry.kernel.memories[slot], use.is_read, use.is_written, use.is_overwritten,
+                              entry.kernel.memories[slot].access == ir::Access::Stream && !use.has_members});
   }
 
   core::Target target;

@@ -43,6 +43,11 @@ inline Id expand_saturation(Emitter& out, Type to, Id value) {
   const Id zero = out.float_like(value, 0.0);
   const Id raised = with_sign ? out.select(out.apply(Op::LessEqual, value, low), low, value)
                               : out.select(out.apply(Op::Less, zero, value), value, zero);
+  if (through != to && !with_sign) {
+    const Id top = out.float_like(value, limit - 1);
+    return out.convert(
+        to, out.convert(through, out.select(out.apply(Op::Less, raised, top), raised, top), flag::exact));
+  }
   const Id inside =
       out.convert(through, out.select(out.apply(Op::Less, raised, high), raised, zero), flag::exact);
   return out.convert(to, out.select(out.apply(Op::LessEqual, high, value),

@@ -22,7 +22,7 @@ inline std::int64_t next_aligned(const Facts& facts, const Tile& tile, std::int6
                                  std::int64_t alignment) {
   if (tile.lead < 0 || tile.is_spread) return from;
   const std::size_t lead = static_cast<std::size_t>(tile.lead);
-  for (std::int64_t x = from; x < from + tile.width(); ++x)
+  for (std::int64_t x = from; x < from + 2LL * tile.width(); ++x)
     if (((facts.layouts[lead]->offset + x * facts.trace->memories[lead].size) & (alignment - 1)) == 0)
       return x;
   return from;
@@ -62,7 +62,7 @@ inline void lay_out_blocks(Facts& facts, const Tile& tile, Box& box, const core:
       static_cast<std::int64_t>(std::clamp(effort / least_effort, 1.0, std::min(most, 16000.0)));
   std::int64_t across = std::min(columns, divide_up(blocks, bands));
   if (tile.reuses_columns)
-    across = std::max(across, std::min(blocks, tile.effort > 256 ? columns : divide_up(columns, 16)));
+    across = std::max(across, std::min(blocks, tile.effort > 256 ? columns : divide_up(columns, 4)));
   facts[ParameterKind::BlockSize][1] = divide_up(columns, across);
   facts[ParameterKind::BlockSize][0] = divide_up(bands, divide_up(blocks, across));
   facts[ParameterKind::Blocks][1] = divide_up(columns, facts[ParameterKind::BlockSize][1]);
@@ -73,13 +73,17 @@ inline void lay_out_blocks(Facts& facts, const Tile& tile, Box& box, const core:
   for (std::size_t slot = 0; slot < facts.layouts.size(); ++slot)
     if (facts.layouts[slot] != nullptr)
       footprint += facts.layouts[slot]->extents.count() * facts.trace->memories[slot].size;
-  facts[ParameterKind::Streaming][0] = footprint > target.cache_bytes ? 1 : 0;
+  // A larger cache is a server's, shared with other programs and little faster than memory.
+  constexpr std::int64_t most_cache = 48 << 20;
+  facts[ParameterKind::Streaming][0] = footprint > std::min(target.cache_bytes, most_cache) ? 1 : 0;
 }
 
 inline void lay_out_grid(Facts& facts, const Tile& tile, Box& box) {
   const std::size_t rank = facts.form->rank;
   const std::size_t x = rank - 1;
-  fit(box, x, tile.columns, next_aligned(facts, tile, box.low[x], 16), false);
+  // An edge that ends inside a 32-byte sector would make the memory system read it before writing it.
+  const std::int64_t pair = tile.lead >= 0 && box.high[x] >= 64LL * tile.columns ? 2 : 1;
+  fit(box, x, pair * tile.columns, next_aligned(facts, tile, box.low[x], 16 * pair), false);
   if (x > 0) fit(box, x - 1, tile.rows, divide_up(box.low[x - 1], tile.rows) * tile.rows, false);
   if (box.count(rank) == 0) box = {};
   core::Coordinates& tiles = facts[ParameterKind::Tiles];
@@ -89,13 +93,14 @@ inline void lay_out_grid(Facts& facts, const Tile& tile, Box& box) {
   const std::int64_t size = static_cast<std::int64_t>(tile.group_size);
   std::int64_t width = size;
   if (x > 0) {
-    const std::int64_t preferred = !tile.reuses_columns ? size : tile.rows >= 4 ? 16 : 32;
+    const std::int64_t preferred = !tile.reuses_columns ? size : tile.preferred_width;
     // Narrow or ragged rows would leave work-items idle; so would a group taller than the domain.
     while (width > 1 && size / width * 2 <= tiles[x - 1] &&
            (width > preferred || divide_up(tiles[x], width) * width * 7 > tiles[x] * 8))
       width /= 2;
   }
   facts[ParameterKind::RowShift][0] = std::countr_zero(static_cast<std::uint64_t>(width));
+
   std::int64_t groups = 1;
   for (std::size_t d = 0; d < rank; ++d)
     groups *= facts[ParameterKind::Blocks][d] = divide_up(tiles[d], d == x       ? width

@@ -22,6 +22,28 @@ namespace rill::passes {
 
 namespace detail {
 
+inline bool passes_doubt_on(const Node& node) {
+  return ir::is_pure(node.op) || ir::is_warp(node.op) || node.op == Op::Load ||
+         (node.op == Op::Update && static_cast<ir::AtomicOp>(node.slot) == ir::AtomicOp::Load);
+}
+
+/// The values that a statement is sure to use once they are computed. Their doubts need not be carried.
+inline std::vector<bool> find_surely_used(const Kernel& kernel) {
+  std::vector<std::uint32_t> stretch(kernel.size());
+  for (Id id = 1; id < kernel.size(); ++id) {
+    const Op before = kernel[id - 1].op;
+    stretch[id] = stretch[id - 1] + (before >= Op::If && before <= Op::Leave ? 1 : 0);
+  }
+  std::vector<bool> is_used(kernel.size());
+  for (Id id = kernel.size(); id-- > 1;) {
+    const Node& node = kernel[id];
+    if (passes_doubt_on(node) && !is_used[id]) continue;
+    for (std::size_t k = 0; k < (node.op == Op::Select ? 1 : node.in.size()); ++k)
+      if (stretch[node.in[k]] == stretch[id]) is_used[node.in[k]] = true;
+  }
+  return is_used;
+}
+
 class Guards {
 public:
   Guards(const Kernel& kernel, const Form& form, Folder folder, std::vector<ir::FaultSite>& sites)
@@ -35,7 +57,11 @@ public:
   Kernel run() {
     site_ = out_.variable(out_.constant(Type::I32, 0));
     subscript_ = out_.variable(out_.constant(subscript_type_, 0));
-    for (Id id = 1; id < out_.source.size(); ++id) visit(id);
+    const std::vector<bool> is_used = find_surely_used(out_.source);
+    for (Id id = 1; id < out_.source.size(); ++id) {
+      visit(id);
+      if (is_used[id]) raise(doubts_[id]);
+    }
     if (!sites_.empty()) report();
     return out_.finish();
   }
@@ -63,7 +89,7 @@ private:
     }
     Doubt doubt;
     for (const Id operand : source.in) doubt = first_of(doubt, doubts_[operand]);
-    if (ir::is_pure(node.op) || node.op == Op::Load || ir::is_warp(node.op))
+    if (passes_doubt_on(node))
       doubts_[id] = doubt;
     else
       raise(doubt);
@@ -197,12 +223,13 @@ private:
 
   void raise(const Doubt& doubt) {
     if (!is_open(doubt)) return;
+    raised_[doubt.bad] = out_.get(site_);
+    out_.begin_if(doubt.bad, flag::unlikely);
     const Id site = out_.get(site_);
-    out_.begin_if(out_.apply(Op::And, doubt.bad, out_.apply(Op::Equal, site, out_.constant(Type::I32, 0))));
-    out_.set(site_, doubt.site);
-    out_.set(subscript_, doubt.subscript);
+    const Id is_first = out_.apply(Op::Equal, site, out_.constant(Type::I32, 0));
+    out_.set(site_, out_.select(is_first, doubt.site, site));
+    out_.set(subscript_, out_.select(is_first, doubt.subscript, out_.get(subscript_)));
     out_.end();
-    raised_[doubt.bad] = site;
   }
 
   void report() {

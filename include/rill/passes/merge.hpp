@@ -16,6 +16,8 @@
 namespace rill::passes {
 
 inline constexpr int widest_access = 16;
+/// Bytes to prefetch ahead in an unrolled loop, whose work-items are often too few to hide latency.
+inline constexpr std::int64_t row_prefetch = 512;
 
 namespace detail {
 
@@ -92,6 +94,9 @@ private:
     node.lanes = static_cast<std::uint8_t>(count / per_word);
     node.flags |= flag::aligned;
     if (node.op == Op::Read) {
+      if (tile_.unroll > 1 && run.at.size() * static_cast<std::size_t>(size) >= 128 &&
+          (first - run.at.begin()->first) * size % 128 == 0)
+        node.bits = row_prefetch;
       const Id whole = out_.add(node);
       for (int k = 0; k < count; ++k) {
         const Id word = node.lanes == 1 ? whole : out_.shuffle(whole, none, {k / per_word});

@@ -14,8 +14,8 @@ namespace rill::passes {
 
 namespace detail {
 
-/// Elements up to this size are written whole, even if the kernel changes a part.
-inline constexpr std::int64_t whole_element_bytes = 64;
+/// Elements up to this size are written whole, even if the kernel changes a part, so that stores are wide.
+constexpr std::int64_t whole_element_bytes(Plan plan) { return plan == Plan::Cpu ? 64 : 16; }
 
 /// Covers the bytes between the leaves with integers.
 inline void fill_gaps(std::map<std::int64_t, Type>& leaves, const ir::Memory& memory) {
@@ -32,19 +32,23 @@ inline void fill_gaps(std::map<std::int64_t, Type>& leaves, const ir::Memory& me
 
 /// The leaves of one memory to keep in variables.
 inline std::map<std::int64_t, Type> leaves_to_hold(const ir::Memory& memory, const MemoryUsage& usage,
-                                                   bool tuned) {
+                                                   Plan plan) {
   std::map<std::int64_t, Type> leaves = usage.leaves;
-  if (memory.access > ir::Access::InOut || (usage.is_written && (usage.has_members || !tuned))) return {};
+  if (memory.access > ir::Access::InOut || (usage.is_written && (usage.has_members || plan == Plan::Plain)))
+    return {};
   if (memory.access == ir::Access::Out)
     std::erase_if(leaves, [&](const auto& leaf) { return !usage.always_written.contains(leaf.first); });
   const bool may_write_all = usage.is_overwritten || (memory.access == ir::Access::InOut && usage.is_written);
-  if (may_write_all && memory.size <= whole_element_bytes) fill_gaps(leaves, memory);
+  if (may_write_all && memory.size <= whole_element_bytes(plan))
+    fill_gaps(leaves, memory);
+  else if (usage.is_written)
+    std::erase_if(leaves, [&](const auto& leaf) { return !usage.written.contains(leaf.first); });
   return leaves;
 }
 
 } // namespace detail
 
-inline Kernel hold_own_elements(const Kernel& kernel, const Usage& usage, bool tuned) {
+inline Kernel hold_own_elements(const Kernel& kernel, const Usage& usage, Plan plan) {
   Rewriter out(kernel, nullptr);
   std::vector<std::map<std::int64_t, Id>> held(kernel.memories.size());
   const auto own = [&](std::uint32_t slot) { return out.add({.op = Op::Own, .slot = slot}); };
@@ -57,7 +61,7 @@ inline Kernel hold_own_elements(const Kernel& kernel, const Usage& usage, bool t
     const bool starts_blank =
         kernel.memories[slot].access == ir::Access::Out || usage.memories[slot].is_overwritten;
     for (const auto& [offset, type] :
-         detail::leaves_to_hold(kernel.memories[slot], usage.memories[slot], tuned)) {
+         detail::leaves_to_hold(kernel.memories[slot], usage.memories[slot], plan)) {
       const Id first = starts_blank
                            ? out.constant(type, 0)
                            : out.add({.op = Op::Load, .type = type, .in = {own(slot)}, .bits = offset});

@@ -111,7 +111,7 @@ inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core:
   Lowered result;
   result.tile = plain_tile(usage, kernel, target);
 
-  kernel = after("own elements", hold_own_elements(kernel, usage, tuned));
+  kernel = after("own elements", hold_own_elements(kernel, usage, target.plan));
   kernel = after("guards", add_guards(kernel, form, folder, result.sites));
   if (tuned) kernel = after("words", pack_words(kernel, form));
   kernel = after("addresses", prune(lower_addresses(kernel, form, folder)));

@@ -107,7 +107,8 @@ private:
   }
 
   void skip_if_idle(Id from, Id to, std::uint8_t flags) {
-    if (mask_ == none || effort_[to] - effort_[from] < worth_skipping) return;
+    if (mask_ == none || (effort_[to] - effort_[from] < worth_skipping && (flags & flag::unlikely) == 0))
+      return;
     out_.begin_if(out_.any(mask_), flags);
     ++frames_.back().opened;
   }

@@ -31,11 +31,12 @@ struct Profile {
   bool transposes = false;
   /// Reads of a Gather that follow the position.
   int neighbour_reads = 0;
-  bool has_atomics = false;
+  /// Some access lands anywhere.
+  bool gathers = false;
   bool is_repeatable = true;
   std::int64_t private_bytes = 0;
-  /// Inner loops that all instances share, in which a read moves to the next scalar at each pass; and
-  /// whether such a read is scattered across lanes.
+  /// Inner loops in which a read moves on by a fixed step at each pass; and whether, in one that all
+  /// instances share, each lane walks along a row of its own.
   std::vector<Id> walking_loops;
   bool walks_rows = false;
 };
@@ -106,7 +107,7 @@ private:
       profile_.private_bytes += kernel_.memories[node.slot].bytes();
     const bool is_varying = (varies_[id] & across_) != 0;
     // A branch on data is mispredicted often, while a mask never is.
-    const bool branches = node.op == Op::If && varies_.split(id) != 0;
+    const bool branches = node.op == Op::If && varies_.split(id) != 0 && !node.has(flag::unlikely);
     const bool is_free = node.op >= Op::Variable && node.op <= Op::Set;
     const int cost = node.op == Op::Call ? ir::info(static_cast<ir::Builtin>(node.slot)).cost
                      : node.op == Op::Div || node.op == Op::Rem ? 6
@@ -114,7 +115,7 @@ private:
                      : is_free                                  ? 0
                                                                 : 1;
     const double vector_cost = !is_varying ? cost : ir::is_access(node.op) ? access(id, frame) : 1.5 * cost;
-    profile_.effort += frame.weight * (branches ? 4 : cost);
+    profile_.effort += frame.weight * (branches ? 10 : cost);
     profile_.vector_effort += frame.vector_weight * vector_cost;
     if (varies_[id] != 0) profile_.size += cost;
     if (frame.is_divergent) profile_.divergent_size += cost;
@@ -130,17 +131,19 @@ private:
     const Node& node = kernel_[id];
     const Step step = x_steps_[node.in[0]];
     if (node.op == Op::Atomic) return 14.0 * lanes_;
-    if (step && *step >= -1 && *step <= widest_record) return *step > 1 ? 4 : 1.5;
+    // A step of 0 here comes from a variable that differs only through control flow.
+    if (step && *step != 0 && *step >= -1 && *step <= widest_record) return *step > 1 ? 4 : 1.5;
     if (const Step down = y_steps_[node.in[0]]; down && *down > 0 && *down <= 4) profile_.transposes = true;
     profile_.walks_rows = profile_.walks_rows || walks(id, frame);
     const bool is_transposed = y_steps_[node.in[0]] == 1 || walks(id, frame) || runs_[id].at.size() >= 4;
-    return is_transposed ? 0.5 * lanes_ : 2.0 * lanes_;
+    profile_.gathers = profile_.gathers || !is_transposed;
+    return is_transposed ? 0.5 * lanes_ : 4.0 * lanes_;
   }
 
   void note_sharing(Id id, const Frame& frame) {
     const Node& node = kernel_[id];
     const ir::Access access = kernel_.memories[node.slot].access;
-    profile_.has_atomics = profile_.has_atomics || node.op == Op::Atomic;
+
     if (node.op != Op::Read && access != ir::Access::Out && access != ir::Access::Array)
       profile_.is_repeatable = false;
     if (node.op != Op::Read || access != ir::Access::Gather) return;
@@ -149,7 +152,8 @@ private:
     profile_.shares_across = profile_.shares_across || (varies_[id] & across_) == 0;
     profile_.shares_down =
         profile_.shares_down || (down_ != 0 && (varies_[id] & (across_ | down_)) == across_);
-    if (walks(id, frame)) profile_.walking_loops.push_back(frame.loop);
+    if (is_inner_[frame.loop] && loop_steps_[node.in[0]].value_or(0) != 0)
+      profile_.walking_loops.push_back(frame.loop);
   }
 
   const Kernel& kernel_;

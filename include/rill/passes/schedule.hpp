@@ -74,6 +74,7 @@ private:
     for (Id id = 1; id < body.size(); ++id) {
       Node node = body[id];
       for (Id& operand : node.in) operand = map[operand];
+      if (node.op == Op::Write && node.in[3] != none) node.in[3] = streams_;
       map[id] = node.op == Op::Position        ? position[node.slot]
                 : node.op == Op::GroupPosition ? group[node.slot]
                 : node.op == Op::LocalPosition ? out_.convert(node.type, local[node.slot])
@@ -228,6 +229,14 @@ private:
         divide(subtract(columns.inner_first, columns.origin), width),
         divide(out_.plus(subtract(columns.inner_limit, columns.origin), tile_.width() - 1), width));
     position[x_] = placed(x_, tile_.width(), add(columns.origin, multiply(tile, width)));
+    // A cache line that is written both past the cache and through it costs more than either way alone.
+    streams_ = out_.parameter(Kind::Streaming, Type::Bool);
+    if (tile_.may_overlap)
+      streams_ = out_.both(
+          streams_,
+          out_.both(out_.apply(Op::LessEqual, out_.plus(given(Kind::Low, x_), tile_.width()), position[x_]),
+                    out_.apply(Op::LessEqual, position[x_],
+                               out_.plus(given(Kind::High, x_), -2LL * tile_.width()))));
     splice(inner_, position);
     out_.end();
     out_.end();
@@ -258,6 +267,7 @@ private:
   std::size_t x_;
   Id group_;
   Id item_;
+  Id streams_ = none;
 };
 
 } // namespace detail

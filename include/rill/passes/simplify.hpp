@@ -116,11 +116,11 @@ private:
     if (guard == 0) return out_.constant(node.type, 0, node.lanes);
     if (guard == 1) node.in[1] = none;
     const std::optional<std::int64_t> index = out_.constant_of(node.in[0]);
-    if (out_.source.memories[node.slot].access == ir::Access::Table && index && node.in[1] == none &&
-        node.lanes == 1) {
+    if (out_.source.memories[node.slot].access == ir::Access::Table && index && node.lanes == 1) {
       const std::vector<std::int64_t>& table = out_.source.tables[tables_[node.slot]];
-      if (static_cast<std::size_t>(*index) < table.size())
-        return out_.constant(node.type, table[static_cast<std::size_t>(*index)]);
+      const std::size_t place = static_cast<std::size_t>(*index);
+      const Id entry = out_.constant(node.type, place < table.size() ? table[place] : 0);
+      return node.in[1] == none ? entry : out_.select(node.in[1], entry, out_.constant(node.type, 0));
     }
     return out_.add(node);
   }

@@ -26,6 +26,9 @@ struct Tile {
   bool may_overlap = false;
   /// Tiles above one another reuse memory, so a work-group should be tall and not only wide.
   bool reuses_columns = false;
+  /// On a GPU, the tiles across such a work-group.
+  int preferred_width = 32;
+
   /// The interior has a version of its own.
   bool has_edges = false;
   int unroll = 1;

@@ -96,6 +96,8 @@ inline void tune_for_cpu(Tile& tile, const Profile& profile, const Facts& facts,
   } else if (profile.has_loop) {
     // Independent vectors hide the latency of a chain of dependent operations.
     tile.columns = profile.size <= 48 ? 4 : 2;
+  } else if (profile.neighbour_reads >= 3) {
+    tile.rows = 4;
   } else if (tile.lead >= 0) {
     // Stores fill whole cache lines.
     tile.columns = static_cast<int>(
@@ -105,37 +107,59 @@ inline void tune_for_cpu(Tile& tile, const Profile& profile, const Facts& facts,
   shrink(tile, profile, facts, cpu_tuning.tile_size, target.compute_units);
 }
 
+/// Instances side by side that make 16-byte accesses. Larger elements coalesce better one to a work-item.
+inline int columns_for_wide_access(const Kernel& trace) {
+  std::int64_t largest = 0;
+  for (const ir::Memory& memory : trace.memories)
+    if (memory.access <= ir::Access::InOut) largest = std::max(largest, memory.size);
+  return largest > 8 ? 1
+                     : static_cast<int>(widest_access /
+                                        std::gcd<std::int64_t>(widest_access, largest == 0 ? 4 : largest));
+}
+
+inline void choose_gpu_shape(Tile& tile, const Profile& profile, const Facts& facts,
+                             const core::Target& target) {
+  // Masks cost a GPU registers, and it handles divergence well by itself.
+  if (profile.has_divergent_loop || (profile.divergent_size > 64 && !profile.shares_across)) return;
+  std::int64_t budget = gpu_tuning.tile_size;
+  tile.columns = columns_for_wide_access(*facts.trace);
+  if (profile.shares_across && profile.shares_down) {
+    tile.rows = 8;
+  } else if (profile.transposes) {
+    tile.rows = tile.columns = std::min(tile.columns, 4);
+  } else if (profile.walks_rows) {
+    tile.columns = 1;
+  } else if (profile.shares_across) {
+    tile.rows = facts.form->rank > 1 ? 2 : 1;
+    tile.columns = 4 / tile.rows;
+  } else if (profile.neighbour_reads >= 3 && !profile.has_loop) {
+    // Much of a stencil's tile is shared.
+    tile.rows = 2;
+    budget *= 3;
+  }
+  shrink(tile, profile, facts, budget, 384LL * target.compute_units);
+}
+
 inline void tune_for_gpu(Tile& tile, const Profile& profile, const Facts& facts, const core::Target& target) {
   const std::size_t rank = facts.form->rank;
-  // Masks cost a GPU registers, and it handles divergence well by itself.
-  const bool diverges = profile.has_divergent_loop || profile.divergent_size > 64 ||
-                        (profile.has_loop && profile.divergent_size > 8);
-  if (!diverges) {
-    std::int64_t largest = 0;
-    for (const ir::Memory& memory : facts.trace->memories)
-      if (memory.access <= ir::Access::InOut) largest = std::max(largest, memory.size);
-    tile.columns =
-        static_cast<int>(widest_access / std::gcd<std::int64_t>(widest_access, largest == 0 ? 4 : largest));
-    if (profile.shares_across && profile.shares_down)
-      tile.rows = 8;
-    else if (profile.transposes)
-      tile.rows = 4;
-    else if (profile.has_loop)
-      tile.columns = profile.walks_rows ? 1 : profile.shares_across ? 4 : tile.columns;
-    else if (profile.neighbour_reads >= 3)
-      tile.rows = 2;
-    shrink(tile, profile, facts, gpu_tuning.tile_size, 384LL * target.compute_units);
-    if (!profile.walking_loops.empty()) tile.unroll = profile.size > 64 ? 1 : profile.walks_rows ? 32 : 4;
-  }
-  tile.reuses_columns =
-      rank > 1 && (profile.transposes || profile.shares_down || profile.neighbour_reads >= 3);
-  if (rank > 1 && tile.lead >= 0 && tile.rows == 1 + (profile.neighbour_reads >= 3 ? 1 : 0)) {
+  choose_gpu_shape(tile, profile, facts, target);
+  if (!profile.walking_loops.empty() && !profile.has_divergent_loop && profile.size <= 64)
+    tile.unroll = profile.walks_rows ? (profile.size <= 16 ? 64 : 16) : tile.rows > 1 ? 4 : 16;
+  tile.reuses_columns = rank > 1 && (profile.transposes || profile.shares_down ||
+                                     profile.neighbour_reads >= 3 || profile.has_divergent_loop);
+  tile.preferred_width = profile.has_divergent_loop ? 8 : tile.rows >= 4 ? 16 : 32;
+  if (rank > 1 && tile.lead >= 0 && tile.rows < 4) {
     const core::Layout& layout = *facts.layouts[static_cast<std::size_t>(tile.lead)];
     tile.is_spread = tile.columns > 1 && layout.strides[rank - 2] % widest_access != 0;
   }
-  const bool is_scarce =
-      profile.has_loop && facts.instances() / tile.instances() < 1024LL * target.compute_units;
-  tile.group_size = std::min<std::size_t>(tile.group_size, is_scarce ? 64 : profile.has_loop ? 128 : 256);
+  const std::int64_t for_each_unit = facts.instances() / tile.instances() / target.compute_units;
+  std::int64_t group = !profile.has_loop ? 256 : for_each_unit < 256 ? 32 : 128;
+  // Neighbours that share one unit's cache reuse what their scattered reads bring in.
+  if (profile.has_divergent_loop && profile.gathers && profile.size <= 64 && for_each_unit >= 2048)
+    group = 512;
+  tile.group_size = target.is_cpu
+                        ? std::min(tile.group_size, static_cast<std::size_t>(group))
+                        : std::bit_floor(static_cast<std::size_t>(std::min(group, target.max_group_size)));
 }
 
 } // namespace detail
@@ -155,6 +179,7 @@ inline Tile choose_tile(const Profile& profile, const Usage& usage, const Facts&
   Tile tile = plain_tile(usage, *facts.trace, target);
   tile.lead = detail::lead_memory(usage, facts);
   tile.effort = profile.effort;
+
   if (target.plan == Plan::Cpu) {
     if (tile.schedule == Schedule::Plain) {
       tile.schedule = Schedule::Blocks;

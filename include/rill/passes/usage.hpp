@@ -31,7 +31,8 @@ struct MemoryUsage {
   /// The scalars of an element that are touched, by their offset.
   std::map<std::int64_t, Type> leaves;
   std::int64_t smallest_scalar = 8;
-  /// The offsets in its own element that every instance writes.
+  /// The offsets that any instance writes, and those in its own element that every instance writes.
+  std::set<std::int64_t> written;
   std::set<std::int64_t> always_written;
   /// Dimensions whose extent is used as an `int`.
   Dimensions narrow_extents = 0;
@@ -89,6 +90,7 @@ inline std::set<std::pair<std::uint32_t, std::int64_t>> find_always_written(cons
 inline void note_access(const Kernel& kernel, const Node& node, MemoryUsage& usage) {
   usage.is_read = usage.is_read || node.op != Op::Store;
   usage.is_written = usage.is_written || node.op != Op::Load;
+  if (node.op == Op::Store) usage.written.insert(node.bits);
   usage.has_members = usage.has_members || kernel[node.in[0]].op == Op::Member;
   usage.leaves[node.bits] = node.op == Op::Store ? kernel[node.in[1]].type : node.type;
 }

@@ -3,6 +3,7 @@
 // Chooses how a widened kernel reaches memory: whole vectors for contiguous data, vectors and shuffles for
 // interleaved data, a short vector from each lane and a transposition for rows, and gathers for the rest.
 
+#include <rill/ir/blocks.hpp>
 #include <rill/passes/interleave.hpp>
 #include <rill/passes/lanes.hpp>
 #include <rill/passes/runs.hpp>
@@ -11,6 +12,7 @@
 #include <bit>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
 namespace rill::passes {
@@ -18,9 +20,21 @@ namespace rill::passes {
 /// Records with more scalars than this are not worth loading whole.
 inline constexpr std::int64_t widest_record = 16;
 
+/// Bytes to prefetch ahead of a read that moves on with each tile, of one that walks along a lane's row, and
+/// of a transposed one, which moves on with each row of tiles.
+inline constexpr std::int64_t stream_lookahead = 2048;
+inline constexpr std::int64_t row_lookahead = 256;
+inline constexpr std::int64_t column_lookahead = 64;
+
 class WideMemory {
 public:
-  explicit WideMemory(Lanes& out) : out_(out), runs_(out.source), wide_arrays_(out.source.memories.size()) {}
+  explicit WideMemory(Lanes& out)
+      : out_(out), runs_(out.source), wide_arrays_(out.source.memories.size()),
+        is_in_loop_(out.source.size()) {
+    const ir::Blocks blocks(out.source);
+    for (Id id = 1; id < out.source.size(); ++id)
+      is_in_loop_[id] = ir::is_loop(out.source[id].op) || is_in_loop_[blocks.parent[id]];
+  }
 
   void declare(Id id) {
     Node node = out_.source[id];
@@ -37,6 +51,7 @@ public:
   void access(Id id) {
     const Node& node = out_.source[id];
     const Run& run = runs_[id];
+    ahead_ = 0;
     if (wide_arrays_[node.slot] != 0) {
       out_.map[id] = in_array(node);
     } else if (run.base == none || out_.is_uniform(run.base) ||
@@ -44,6 +59,7 @@ public:
       out_.map[id] = alone(node, node.in[0], 0);
     } else if (run.happens_at(id, node.op)) {
       values_.clear();
+      prefetched_.clear();
       for (Offsets next = run.at.begin(); next != run.at.end();)
         next = run.at.lower_bound(part_of(run, next));
       for (const Id member : run.members) out_.map[member] = values_[offset_in(run, out_.source, member)];
@@ -75,6 +91,12 @@ private:
     node.in = {index, guard != none ? guard : out_.guard(node.in[1]), value,
                may_stream ? out_.parameter(ParameterKind::Streaming, Type::Bool) : none};
     node.lanes = lanes;
+    if (node.op == Op::Read && out_[index].lanes == 1 && out_.source.memories[node.slot].is_buffer() &&
+        ahead_ != 0) {
+      const Displaced place = split_constant(out_, index);
+      if (prefetched_.emplace(place.base, place.offset * core::size_of(node.type) / 64).second)
+        node.bits = ahead_;
+    }
     return out_.add(node);
   }
 
@@ -114,6 +136,12 @@ private:
     const Node& node = out_.source[from->second];
     const std::int64_t first = from->first;
     const std::int64_t step = out_.steps[run.base].value_or(0);
+    const bool is_dense = step >= 1 && step <= widest_record;
+
+    ahead_ = is_dense                                ? (is_in_loop_[from->second] ? 0 : stream_lookahead)
+             : is_in_loop_[from->second]             ? row_lookahead
+             : step == 0 && out_.is_linear(run.base) ? column_lookahead
+                                                     : 0;
     const auto members_within = [&](std::int64_t count) {
       return std::distance(from, run.at.lower_bound(first + count));
     };
@@ -195,6 +223,11 @@ private:
   Runs runs_;
   /// For an Array that differs between lanes, the memory that replaces it.
   std::vector<std::uint32_t> wide_arrays_;
+  std::vector<bool> is_in_loop_;
+  /// How many bytes past the present read to prefetch.
+  std::int64_t ahead_ = 0;
+  /// The cache lines, by base and number, for which the present run has done so.
+  std::set<std::pair<Id, std::int64_t>> prefetched_;
   /// What the present run has read, by offset.
   std::map<std::int64_t, Id> values_;
 };
