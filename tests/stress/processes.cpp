@@ -163,7 +163,7 @@ TEST_CASE("the environment is obeyed, and refused with a cure when it is wrong")
              ContainsSubstring("RILL_PLAN is \"fastest\"; set it to plain"));
   CHECK_THAT(run("once", "RILL_DEVICE=abacus"), ContainsSubstring("no device matches \"abacus\""));
   CHECK_THAT(run("once", "RILL_TRACE='" + empty.path + "'"), ContainsSubstring("cannot be written"));
-  CHECK_THAT(run("once", "OCL_ICD_FILENAMES= OCL_ICD_VENDORS='" + empty.path + "'"),
+  CHECK_THAT(run("once", "env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS='" + empty.path + "'"),
              ContainsSubstring("pocl-opencl-icd"));
 }
 

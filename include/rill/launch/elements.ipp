@@ -207,9 +207,9 @@ RILL_DECL Elements Elements::snapshot() const {
 }
 
 RILL_DECL void prepare_for_download(void* host, std::size_t bytes) {
-  // Smaller blocks may come from the heap, where the advice would outlive them.
+  // Smaller blocks may come from the heap, whose pages are there already.
   constexpr std::size_t mapped_alone = std::size_t{32} << 20;
-  if (bytes >= mapped_alone) runtime::advise_huge_pages(host, bytes);
+  if (bytes >= mapped_alone) runtime::touch_pages(static_cast<std::byte*>(host), bytes);
 }
 
 } // namespace rill::launch

@@ -123,7 +123,8 @@ struct KernelState::Shared {
     runtime::FaultLog& faults = queue.faults(lock);
     const std::int64_t touched = bind_buffers(lock, program, executable);
     std::size_t index = program.buffers.size();
-    if (!program.sites.empty()) executable.set(index++, faults.records(queue.context_handle()));
+    if (!program.sites.empty())
+      executable.set(index++, faults.records(queue.context_handle(), queue.handle()));
     runtime::Allocation scalars{nullptr, 0, 0};
     if (program.scalars_in_buffer) {
       scalars = runtime::constant_allocation(queue, dispatch.scalars);

@@ -49,6 +49,7 @@ RILL_DECL Handle<cl_kernel> Context::kernel(const std::string& source, bool fast
     options += " -cl-fast-relaxed-math";
   else if (traits_.rounds_division)
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  if (traits_.breaks_optimised_code) options += " -cl-opt-disable";
   const std::string key = traits_.identity + "\n" + options + "\n" + source;
 
   const std::unique_lock<std::mutex> lock = lock_compiler();

@@ -4,6 +4,7 @@
 #include <rill/core/extents.hpp>
 #include <rill/runtime/opencl.hpp>
 #include <rill/runtime/pool.hpp>
+#include <rill/runtime/traits.hpp>
 
 #include <array>
 #include <bitset>
@@ -36,7 +37,12 @@ struct FaultBatch {
 
   /// The memory behind a batch, which later batches reuse.
   struct Page {
-    alignas(128) std::array<RawFault, slots> records{};
+    using Records = std::array<RawFault, slots>;
+
+    alignas(128) Records own{};
+    /// On the host: `own`, or pinned memory, which a device with memory of its own fills sooner.
+    Records* records = &own;
+    Handle<cl_mem> pinned;
     Allocation allocation;
     std::array<FaultNote, slots> notes;
   };
@@ -46,7 +52,7 @@ struct FaultBatch {
   /// Null once the records are known.
   std::unique_ptr<Page> page;
   /// Completes when the records are on the host. Null if whoever closed the batch waits for that anyway.
-  Handle<cl_event> read;
+  Handle<cl_event> arrival;
   Slots unreported;
   std::vector<std::pair<std::size_t, std::string>> messages;
 };
@@ -74,13 +80,13 @@ private:
 /// The fault records of one queue. All calls, and all use of its Suspects, need the queue's lock.
 class FaultLog {
 public:
-  /// With `are_on_host` kernels write the records in the host's memory, and they need no read.
-  explicit FaultLog(bool are_on_host) : are_on_host_(are_on_host) {}
+  explicit FaultLog(const Traits& traits)
+      : are_on_host_(traits.writes_host_memory), wants_pinning_(!traits.is_cpu) {}
 
   /// The slot that `take` will give.
   [[nodiscard]] std::size_t next_slot() const { return open_ ? open_->used : 0; }
   /// The records that hold the next slot.
-  RILL_DECL const Allocation& records(cl_context context);
+  RILL_DECL const Allocation& records(cl_context context, cl_command_queue queue);
   /// The note of the next slot. Call `records` first.
   [[nodiscard]] FaultNote& next_note() const { return open_->page->notes[open_->used]; }
   /// Gives the next slot to the launch just queued by `thread`, and adds it to `outputs`.
@@ -96,7 +102,9 @@ private:
   RILL_DECL void close(cl_command_queue queue);
   RILL_DECL void settle_oldest(cl_command_queue queue);
 
+  /// Kernels write the records in the host's memory, so they need no read.
   bool are_on_host_;
+  bool wants_pinning_;
   std::shared_ptr<FaultBatch> open_;
   std::vector<std::shared_ptr<FaultBatch>> closed_;
   std::vector<std::unique_ptr<FaultBatch::Page>> spare_pages_;

@@ -32,14 +32,23 @@ RILL_DECL void Suspects::prune() {
   });
 }
 
-RILL_DECL const Allocation& FaultLog::records(cl_context context) {
+RILL_DECL const Allocation& FaultLog::records(cl_context context, cl_command_queue queue) {
   if (!open_) {
     if (spare_pages_.empty()) {
       std::unique_ptr<FaultBatch::Page> page = std::make_unique<FaultBatch::Page>();
       page->allocation.memory =
           create("allocate fault records", clCreateBuffer, context,
                  static_cast<cl_mem_flags>(are_on_host_ ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR),
-                 sizeof page->records, page->records.data());
+                 sizeof page->own, page->own.data());
+      if (wants_pinning_)
+        page->pinned.reset(
+            clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, sizeof page->own, nullptr, nullptr));
+      if (void* const mapped =
+              !page->pinned
+                  ? nullptr
+                  : clEnqueueMapBuffer(queue, page->pinned.get(), CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                       sizeof page->own, 0, nullptr, nullptr, nullptr))
+        page->records = static_cast<FaultBatch::Page::Records*>(mapped);
       spare_pages_.push_back(std::move(page));
     }
     open_ = std::make_shared<FaultBatch>();
@@ -60,10 +69,10 @@ RILL_DECL void FaultLog::take(cl_command_queue queue, std::uint64_t thread, Susp
 
   close(queue);
   constexpr std::size_t max_closed = 8;
-  if (are_on_host_) closed_.back()->read = marker(queue);
-  const auto has_event = [](const std::shared_ptr<FaultBatch>& batch) { return batch->read != nullptr; };
+  closed_.back()->arrival = marker(queue);
+  const auto has_event = [](const std::shared_ptr<FaultBatch>& batch) { return batch->arrival != nullptr; };
   while (!closed_.empty()) {
-    cl_event oldest = (*std::ranges::find_if(closed_, has_event))->read.get();
+    cl_event oldest = (*std::ranges::find_if(closed_, has_event))->arrival.get();
     if (closed_.size() <= max_closed && !is_complete(oldest)) break;
     wait_for(oldest);
     settle_oldest(queue);
@@ -76,11 +85,10 @@ RILL_DECL void FaultLog::take(cl_command_queue queue, std::uint64_t thread, Susp
 RILL_DECL void FaultLog::close(cl_command_queue queue) {
   FaultBatch& batch = *closed_.emplace_back(std::move(open_));
   if (are_on_host_) return;
-  cl_event read = nullptr;
+
   const cl_int status =
       clEnqueueReadBuffer(queue, batch.page->allocation.memory.get(), CL_FALSE, 0,
-                          batch.used * sizeof(RawFault), batch.page->records.data(), 0, nullptr, &read);
-  batch.read.reset(read);
+                          batch.used * sizeof(RawFault), batch.page->records, 0, nullptr, nullptr);
   if (status == CL_SUCCESS) return;
   batch.page.reset();
   closed_.pop_back();
@@ -91,21 +99,21 @@ RILL_DECL void FaultLog::settle_oldest(cl_command_queue queue) {
   const std::shared_ptr<FaultBatch> batch = closed_.front();
   closed_.erase(closed_.begin());
   std::unique_ptr<FaultBatch::Page> page = std::move(batch->page);
-  if (batch->read) wait_for(std::exchange(batch->read, nullptr).get());
+  batch->arrival.reset();
   for (std::size_t slot = 0; slot < batch->used; ++slot) {
     FaultNote& note = page->notes[slot];
-    if (page->records[slot][0] != 0) {
+    if ((*page->records)[slot][0] != 0) {
       batch->unreported.set(slot);
-      batch->messages.emplace_back(slot, note.describe(note, page->records[slot]));
+      batch->messages.emplace_back(slot, note.describe(note, (*page->records)[slot]));
     }
     note.program.reset();
   }
   const cl_ulong zero = 0;
   if (batch->unreported.any() && are_on_host_)
-    page->records = {};
+    page->own = {};
   else if (batch->unreported.any())
-    require(clEnqueueFillBuffer(queue, page->allocation.memory.get(), &zero, sizeof zero, 0,
-                                sizeof page->records, 0, nullptr, nullptr),
+    require(clEnqueueFillBuffer(queue, page->allocation.memory.get(), &zero, sizeof zero, 0, sizeof page->own,
+                                0, nullptr, nullptr),
             "clear the fault records");
   spare_pages_.push_back(std::move(page));
 }

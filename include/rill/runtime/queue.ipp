@@ -11,7 +11,7 @@ namespace rill::runtime {
 
 RILL_DECL Queue::Queue(Key /*key*/, std::shared_ptr<Context> context, Handle<cl_command_queue> adopted)
     : context_(std::move(context)), handle_(std::move(adopted)), pool_(traits().memory_bytes),
-      faults_(traits().writes_host_memory) {}
+      faults_(traits()) {}
 
 RILL_DECL std::shared_ptr<Queue> Queue::make(std::shared_ptr<Context> context,
                                              Handle<cl_command_queue> adopted) {

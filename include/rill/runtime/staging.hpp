@@ -38,6 +38,9 @@ inline constexpr std::size_t large_cpu_transfer = std::size_t{16} << 20;
 /// For a device that uses the host's memory: maps the allocation and copies with several threads.
 RILL_DECL void transfer_mapped(cl_command_queue queue, const Transfer& transfer);
 
+/// Takes the page faults of fresh host memory early, in huge pages and on several threads.
+RILL_DECL void touch_pages(std::byte* host, std::size_t bytes);
+
 /// Holds the bytes of small uploads until they are sent, so that their callers need not wait for the queue.
 class Outbox {
 public:
@@ -61,7 +64,7 @@ private:
 class Staging {
 public:
   static constexpr std::size_t block_bytes = std::size_t{4} << 20;
-  static constexpr std::size_t max_threads = 8;
+  static constexpr std::size_t max_threads = 12;
 
   /// False, with nothing moved, if the driver has no pinned memory to give.
   RILL_DECL bool transfer(cl_context context, cl_command_queue queue, const Transfer& transfer);

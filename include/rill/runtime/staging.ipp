@@ -14,6 +14,8 @@ namespace rill::runtime {
 
 namespace detail {
 
+inline constexpr std::size_t page_bytes = 4096;
+
 /// Deals out the pieces of a transfer to the threads that share it.
 class Pieces {
 public:
@@ -106,6 +108,16 @@ RILL_DECL void transfer_mapped(cl_command_queue queue, const Transfer& transfer)
   require(clEnqueueUnmapMemObject(queue, transfer.memory, mapped, 0, nullptr, nullptr), "unmap a buffer");
 }
 
+RILL_DECL void touch_pages(std::byte* host, std::size_t bytes) {
+  advise_huge_pages(host, bytes);
+  const Transfer whole{.bytes = bytes, .host = host};
+  detail::Pieces pieces(whole, Staging::block_bytes);
+  detail::share(detail::threads_for(whole), [&](std::size_t) {
+    for (Transfer piece = pieces.next(); piece.bytes != 0; piece = pieces.next())
+      for (std::size_t at = 0; at < piece.bytes; at += detail::page_bytes) piece.host[at] = {};
+  });
+}
+
 RILL_DECL std::byte* Outbox::keep(cl_command_queue queue, const std::byte* host, std::size_t bytes) {
   constexpr std::size_t half_bytes = 4 * max_bytes;
   Half& half = halves_[0];
@@ -135,8 +147,10 @@ RILL_DECL bool Staging::transfer(cl_context context, cl_command_queue queue, con
   if (threads == 0) return false;
 
   // At least four pieces a thread, so that copying and sending overlap in a transfer of middling size too.
-  constexpr std::size_t page = 4096;
-  detail::Pieces pieces(transfer, std::min(block_bytes, (transfer.bytes / threads / 4 / page + 1) * page));
+
+  detail::Pieces pieces(
+      transfer,
+      std::min(block_bytes, (transfer.bytes / threads / 4 / detail::page_bytes + 1) * detail::page_bytes));
   std::array<cl_int, max_threads> results{};
   detail::share(threads, [&](std::size_t index) {
     results[index] = detail::pump(queue, pieces, lanes_[index].blocks);

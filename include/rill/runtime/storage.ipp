@@ -31,13 +31,14 @@ RILL_DECL void Storage::enqueue_fill(const Queue::Lock& lock, const Block& block
                                  0, nullptr, event);
     });
   };
-  // A CPU driver stores one pattern at a time, except that it has memset for single bytes.
-  constexpr std::int64_t wide = 32;
-  constexpr std::int64_t worth_three_commands = 64 << 10;
+  // Drivers store one pattern at a time, except that those for CPUs have memset for single bytes.
+  constexpr std::int64_t wide = 16;
   const bool is_cpu = queue_->traits().is_cpu;
+  const std::int64_t worth_three_commands = is_cpu ? 64 << 10 : 16 << 20;
   if (is_cpu && std::ranges::count(pattern, pattern[0]) == std::ssize(pattern)) {
     fill_part(range, pattern.first(1));
-  } else if (is_cpu && std::ssize(pattern) < wide && range.size() >= worth_three_commands) {
+  } else if (std::ssize(pattern) < wide &&
+             ((range.begin | range.end) % wide == 0 || range.size() >= worth_three_commands)) {
     std::array<std::byte, wide> widened{};
     for (std::size_t i = 0; i < widened.size(); ++i) widened[i] = pattern[i % pattern.size()];
     const ByteRange middle{(range.begin + wide - 1) / wide * wide, range.end / wide * wide};
@@ -63,9 +64,9 @@ RILL_DECL void Storage::enqueue_copy(const Queue::Lock& lock, const Block& sourc
 RILL_DECL const std::shared_ptr<Block>& Storage::for_reading(const Queue::Lock& lock) {
   if (writing_maps_.load(std::memory_order_relaxed) != 0) refuse_while_mapped();
   if (needs_zeros_) {
-    // Whole words are faster on some drivers, and a pooled block has room for the last.
-    constexpr std::array<std::byte, 4> zeros{};
-    enqueue_fill(lock, *block_, {0, (bytes_ + 3) / 4 * 4}, zeros);
+    // A pooled block has room for the last whole pattern.
+    constexpr std::array<std::byte, 16> zeros{};
+    enqueue_fill(lock, *block_, {0, (bytes_ + 15) / 16 * 16}, zeros);
     needs_zeros_ = false;
   }
   return block_;

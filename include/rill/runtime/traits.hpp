@@ -33,6 +33,9 @@ struct Traits {
   bool writes_host_memory = false;
   /// The driver still takes commands after its static destructors have run.
   bool outlives_statics = false;
+  /// Oclgrind turns a vector of truth values into 255s in place of ones, in code that only the optimiser
+  /// makes.
+  bool breaks_optimised_code = false;
   std::int64_t memory_bytes = 0;
   std::int64_t max_buffer_bytes = 0;
   std::int64_t base_alignment = 0;

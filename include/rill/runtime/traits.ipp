@@ -32,6 +32,7 @@ RILL_DECL Traits::Traits(cl_device_id device) : id(device) {
   compiles_at_launch = platform == "Portable Computing Language";
   writes_host_memory = compiles_at_launch && is_cpu;
   outlives_statics = compiles_at_launch;
+  breaks_optimised_code = platform == "Oclgrind";
   memory_bytes = bits(CL_DEVICE_GLOBAL_MEM_SIZE);
   max_buffer_bytes = bits(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   base_alignment = std::max<std::int64_t>(128, word(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
