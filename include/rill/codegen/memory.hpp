@@ -17,11 +17,11 @@ public:
         vector_(type_name(node.type, node.lanes)) {}
 
   std::string read(const Operands& in) {
-    std::string value =
-        is_masked_         ? masked_read(in)
-        : index_.lanes > 1 ? detail::call(gather(), {pointer_, in[0], literal(Type::Bool, 1, node_.lanes)})
-        : is_direct()      ? direct(in[0])
-                           : detail::call(load(), {address(in[0])});
+    std::string value = is_masked_ ? masked_read(in)
+                        : index_.lanes > 1
+                            ? detail::call(gather(), {pointer_, in[0], literal(Type::Bool, 1, node_.lanes)})
+                        : is_direct() ? direct(in[0])
+                                      : detail::call(load(), {address(in[0])});
     if (in[1].empty() || is_masked_) return value;
     return "(" + in[1] + " ? " + value + " : " + literal(node_.type, 0, node_.lanes) + ")";
   }

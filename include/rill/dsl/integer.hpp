@@ -7,6 +7,8 @@
 #include <rill/dsl/common.hpp>
 #include <rill/dsl/relational.hpp>
 
+#include <cstdint>
+#include <limits>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -81,6 +83,26 @@ struct MultiplyHighAdd : InOwnWidth<MultiplyHighAdd> {
   }
 };
 
+/// Composed, because Intel's CPU driver gets its own mad_sat wrong near the ends of the range.
+struct MultiplyAddSaturated : InOwnWidth<MultiplyAddSaturated> {
+  template <class S>
+  static Value<S> each(const Value<S>& a, const Value<S>& b, const Value<S>& c) {
+    if constexpr (sizeof(S) < 8) {
+      using Signed = std::conditional_t<sizeof(S) == 4, std::int64_t, int>;
+      using Wide = std::conditional_t<std::is_signed_v<S>, Signed, BitsOf<Signed>>;
+      return saturate<S>(cast<Wide>(a) * b + c);
+    } else {
+      // The sum of 128 bits fits if its high word only repeats the sign of its low one.
+      const auto sign_word = [](const Value<S>& x) -> Value<S> { return select(x < 0, -1, 0); };
+      const Value<S> low = a * b + c;
+      const Value<S> high =
+          Call<ir::Builtin::mul_hi>::each(a, b) + sign_word(c) + (cast<ulong>(low) < cast<ulong>(c));
+      using Limits = std::numeric_limits<S>;
+      return select(high == sign_word(low), low, select(high < 0, Limits::min(), Limits::max()));
+    }
+  }
+};
+
 struct TrailingZeros : InOwnWidth<TrailingZeros> {
   template <class S>
   static Value<S> each(const Value<S>& x) {
@@ -123,7 +145,7 @@ namespace rill {
 
 RILL_DSL_BINARY(add_sat, dsl::IntegerCall<ir::Builtin::add_sat>)
 RILL_DSL_BINARY(sub_sat, dsl::IntegerCall<ir::Builtin::sub_sat>)
-RILL_DSL_TERNARY(mad_sat, dsl::IntegerCall<ir::Builtin::mad_sat>)
+RILL_DSL_TERNARY(mad_sat, dsl::MultiplyAddSaturated)
 RILL_DSL_BINARY(mul_hi, dsl::IntegerCall<ir::Builtin::mul_hi>)
 RILL_DSL_TERNARY(mad_hi, dsl::MultiplyHighAdd)
 RILL_DSL_UNARY(clz, dsl::IntegerCall<ir::Builtin::clz>)
