@@ -86,7 +86,7 @@ inline std::string builtin(Prelude& prelude, const Node& node, Type operand, con
   return call(std::string(ir::info(function).name), in);
 }
 
-inline std::string shuffle(const ir::Kernel& kernel, const Node& node, const Operands& in) {
+inline std::string shuffle(Prelude& prelude, const ir::Kernel& kernel, const Node& node, const Operands& in) {
   const std::vector<int>& pattern = kernel.patterns[node.slot];
   const int width = kernel[node.in[0]].lanes;
   const auto pick = [&](int k) {
@@ -96,7 +96,18 @@ inline std::string shuffle(const ir::Kernel& kernel, const Node& node, const Ope
   if (node.lanes == 1) return pick(0);
   if (node.in[1] == ir::none)
     return in[0] + ".s" + joined(node.lanes, "", [&](int k) { return pick(k).substr(in[0].size() + 2); });
-  return "((" + type_name(node.type, node.lanes) + ")(" + joined(node.lanes, ", ", pick) + "))";
+  // Clang builds its own shuffle several times as fast as a list of components.
+  prelude.probe();
+  const std::string macro =
+      prelude.define("SHUFFLE" + std::to_string(node.lanes), R"(#ifdef NATIVE
+#define $F(mask_type, a, b, $L) __builtin_shufflevector(a, b, $L)
+#else
+#define $F(mask_type, a, b, $L) shuffle2(a, b, (mask_type)($L))
+#endif)",
+                     {{'L', joined(node.lanes, ", ", [](int k) { return "i" + std::to_string(k); })}});
+  return call(macro, {type_name(core::unsigned_type(node.type), node.lanes), in[0], in[1],
+                      joined(node.lanes, ", ",
+                             [&](int k) { return std::to_string(pattern[static_cast<std::size_t>(k)]); })});
 }
 
 inline std::string warp(Prelude& prelude, const Node& node, Type operand, const Operands& in) {
@@ -179,7 +190,7 @@ inline std::string expression(Prelude& prelude, const ir::Kernel& kernel, Id id,
   case Op::Splat:
     return "(" + call("(" + type + ")", {node.type == Type::Bool ? "-(int)" + in[0] : in[0]}) + ")";
   case Op::Join: return "(" + call("(" + type + ")", in) + ")";
-  case Op::Shuffle: return detail::shuffle(kernel, node, in);
+  case Op::Shuffle: return detail::shuffle(prelude, kernel, node, in);
   default: throw InternalError("no OpenCL for " + ir::to_string(kernel, id));
   }
 }

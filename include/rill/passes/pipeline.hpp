@@ -82,7 +82,7 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
   const Tuning& tuning = target.plan == Plan::Cpu ? cpu_tuning : gpu_tuning;
   kernel = after("interior", simplify(simplify(assume_interior(kernel, facts, result.assumptions))));
   kernel = after("short loops", simplify(unroll_short_loops(kernel, tuning.unrolled_size)));
-  const Profile profiled = profile(kernel, rank, vector_lanes(target));
+  const Profile profiled = profile(kernel, facts, vector_lanes(target));
   const Tile tile = result.tile = choose_tile(profiled, usage, facts, target);
   if (tile.unroll > 1)
     kernel = after("unroll", simplify(unroll_loops(kernel, profiled.walking_loops, tile.unroll)));

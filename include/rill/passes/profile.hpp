@@ -3,6 +3,7 @@
 // A rough account of what a kernel spends its time on, from which its tile is chosen.
 
 #include <rill/passes/dependence.hpp>
+#include <rill/passes/facts.hpp>
 #include <rill/passes/steps.hpp>
 #include <rill/passes/widen_memory.hpp>
 
@@ -45,9 +46,10 @@ namespace detail {
 
 class Profiler {
 public:
-  Profiler(const Kernel& kernel, std::size_t rank, int lanes)
-      : kernel_(kernel), across_(only(rank - 1)), down_(rank > 1 ? only(rank - 2) : 0), lanes_(lanes),
-        varies_(kernel, all_dimensions), runs_(kernel), x_steps_(steps_along(kernel, rank - 1)),
+  Profiler(const Kernel& kernel, const Facts& facts, std::size_t rank, int lanes)
+      : kernel_(kernel), facts_(facts), across_(only(rank - 1)), down_(rank > 1 ? only(rank - 2) : 0),
+        lanes_(lanes), varies_(kernel, all_dimensions), runs_(kernel),
+        x_steps_(steps_along(kernel, rank - 1)),
         y_steps_(rank > 1 ? steps_along(kernel, rank - 2) : std::vector<Step>(kernel.size())),
         is_inner_(kernel.size()) {
     Id latest = none;
@@ -74,6 +76,7 @@ public:
 
 private:
   static constexpr double unknown_trips = 128;
+  static constexpr std::int64_t near_cache_bytes = 1 << 20;
   /// The share of lanes that a divergent loop keeps busy.
   static constexpr double occupancy = 0.6;
 
@@ -137,7 +140,12 @@ private:
     profile_.walks_rows = profile_.walks_rows || walks(id, frame);
     const bool is_transposed = y_steps_[node.in[0]] == 1 || walks(id, frame) || runs_[id].at.size() >= 4;
     profile_.gathers = profile_.gathers || !is_transposed;
-    return is_transposed ? 0.5 * lanes_ : 4.0 * lanes_;
+    if (is_transposed) return 0.5 * lanes_;
+    // A gather is slower than scalar loads that hit the cache, but overlaps those that miss it.
+    const ir::Memory& memory = kernel_.memories[node.slot];
+    const bool misses =
+        memory.is_buffer() && facts_.layouts[node.slot]->extents.count() * memory.size > near_cache_bytes;
+    return (misses ? 4.0 : 7.0) * lanes_;
   }
 
   void note_sharing(Id id, const Frame& frame) {
@@ -157,6 +165,7 @@ private:
   }
 
   const Kernel& kernel_;
+  const Facts& facts_;
   Dimensions across_;
   Dimensions down_;
   int lanes_;
@@ -171,8 +180,8 @@ private:
 
 } // namespace detail
 
-inline Profile profile(const Kernel& kernel, std::size_t rank, int lanes) {
-  return detail::Profiler(kernel, rank, lanes).run();
+inline Profile profile(const Kernel& kernel, const Facts& facts, int lanes) {
+  return detail::Profiler(kernel, facts, facts.form->rank, lanes).run();
 }
 
 } // namespace rill::passes

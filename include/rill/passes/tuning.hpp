@@ -87,7 +87,7 @@ inline void tune_for_cpu(Tile& tile, const Profile& profile, const Facts& facts,
     tile.unroll = static_cast<int>(std::clamp<std::int64_t>(cpu_tuning.tile_size / profile.size, 4, lanes));
     tile.unroll = static_cast<int>(std::bit_floor(static_cast<unsigned>(tile.unroll)));
   } else if (profile.transposes) {
-    tile.rows = lanes;
+    tile.rows = 8;
     tile.reuses_columns = true;
   } else if (profile.shares_across && profile.shares_down) {
     tile.rows = 4;
@@ -95,9 +95,12 @@ inline void tune_for_cpu(Tile& tile, const Profile& profile, const Facts& facts,
     tile.reuses_columns = true;
   } else if (profile.has_loop) {
     // Independent vectors hide the latency of a chain of dependent operations.
-    tile.columns = profile.size <= 48 ? 4 : 2;
+    tile.columns = profile.size <= (profile.has_divergent_loop ? 48 : 24) ? 4 : 2;
   } else if (profile.neighbour_reads >= 3) {
-    tile.rows = 4;
+    // Prefetching runs along a row, and must reach past the tile's own rows.
+    const bool is_narrow = facts.instances() >= smallest_telling_launch &&
+                           facts[ParameterKind::Domain][facts.form->rank - 1] < 512;
+    tile.rows = is_narrow ? 1 : 4;
   } else if (tile.lead >= 0) {
     // Stores fill whole cache lines.
     tile.columns = static_cast<int>(
