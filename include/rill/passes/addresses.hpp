@@ -22,6 +22,7 @@ public:
   Kernel run() {
     for (Id id = 1; id < out_.source.size(); ++id) {
       const Node node = out_.translated(id);
+      depth_ += ir::opens_block(node.op) ? 1 : node.op == Op::End ? -1 : 0;
       if (ir::is_reference(node.op))
         places_[id] = place_of(node, places_[out_.source[id].in[0]]);
       else if (node.op >= Op::Load && node.op <= Op::Update)
@@ -110,13 +111,15 @@ private:
     if (node.op == Op::Update) result.bits = node.slot;
     // The library guards a trusted subscript by its own branches.
     if (node.op == Op::Load && !place.is_trusted) result.flags = flag::speculable;
-    if (node.op == Op::Store && place.is_own) result.flags = flag::own;
+    // Only the stores that own_elements.hpp puts after the instance's block are sure not to overlap.
+    if (node.op == Op::Store && place.is_own && depth_ == 0) result.flags = flag::own;
     return out_.add(result);
   }
 
   Rewriter out_;
   const Form& form_;
   std::vector<Place> places_;
+  int depth_ = 0;
 };
 
 } // namespace detail

@@ -16,12 +16,14 @@ namespace rill::passes {
 /// Empty if the step is not a constant.
 using Step = std::optional<std::int64_t>;
 
-/// Whether a Convert keeps the distance between two values, modulo its own width.
-inline bool keeps_distances(const Kernel& kernel, const Node& convert) {
+/// Whether a Convert keeps a step, modulo its own width. An exact one matters only for subscripts in range,
+/// so it does unless the first of 16 lanes could be a wrap of the narrow type away from such a lane.
+inline bool keeps_step(const Kernel& kernel, const Node& convert, std::int64_t step) {
   const Type from = kernel[convert.in[0]].type;
-  return core::is_integer(from) && core::is_integer(convert.type) &&
-         (core::size_of(convert.type) <= core::size_of(from) ||
-          (convert.has(flag::exact) && core::is_signed(from)));
+  if (!core::is_integer(from) || !core::is_integer(convert.type)) return false;
+  return core::size_of(convert.type) <= core::size_of(from) ||
+         (convert.has(flag::exact) && core::is_signed(from) && step > 0 &&
+          step <= core::highest_of(from) / 16);
 }
 
 namespace detail {
@@ -43,7 +45,7 @@ inline Step step_of(const Kernel& kernel, const Node& node, const std::vector<St
   case Op::Neg: return wrapped(node.op, *b);
   case Op::Mul:
     return kernel[node.in[1]].op == Op::Constant ? Step(wrapped(Op::Mul, kernel[node.in[1]].bits)) : Step();
-  case Op::Convert: return keeps_distances(kernel, node) ? Step(wrapped(Op::Convert, 0)) : Step();
+  case Op::Convert: return keeps_step(kernel, node, *a) ? Step(wrapped(Op::Convert, 0)) : Step();
   case Op::Variable:
   case Op::Get:
   case Op::For: return a;

@@ -37,6 +37,7 @@ private:
     const Node& limit = out_.source[out_.source[loop].in[1]];
     if (first.op != Op::Constant || limit.op != Op::Constant || is_left_[loop]) return std::nullopt;
     const std::int64_t passes = *ir::evaluate(Op::Sub, Type::I64, limit.bits, first.bits);
+    if (ir::evaluate(Op::Less, first.type, limit.bits, first.bits) == 1) return std::nullopt;
     std::int64_t size = 0;
     for (Id id = loop + 1; id < blocks_.end[loop] && size <= budget_; ++id) {
       const Op op = out_.source[id].op;
@@ -54,7 +55,8 @@ private:
       const bool is_for = out_.source[id].op == Op::For;
       const Node node = out_.translated(id);
       if (is_for && unrolled_size(id))
-        passes(id, node.in[0], out_[node.in[1]].bits - out_[node.in[0]].bits);
+        passes(id, node.in[0],
+               *ir::evaluate(Op::Sub, Type::I64, out_[node.in[1]].bits, out_[node.in[0]].bits));
       else if (is_for && factors_[id] > 1 && !is_left_[id])
         unroll_in_part(id, node.in[0], node.in[1]);
       else {
@@ -66,8 +68,10 @@ private:
   }
 
   void passes(Id loop, Id first, std::int64_t count) {
+    // The counter fits its type, but a constant in `first` may have wrapped it there.
+    const std::uint8_t flags = split_constant(out_, first).offset == 0 ? flag::exact : 0;
     for (std::int64_t pass = 0; pass < count; ++pass) {
-      out_.map[loop] = out_.plus(first, pass);
+      out_.map[loop] = out_.apply(Op::Add, first, out_.bits_like(first, pass), none, flags);
       copy(loop + 1, blocks_.end[loop]);
     }
   }

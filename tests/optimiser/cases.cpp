@@ -1,0 +1,80 @@
+// Small kernels at the limits of single passes.
+
+#include "support/catch.hpp"
+
+#include <rill/rill.hpp>
+
+#include <climits>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+using namespace rill;
+
+namespace {
+
+std::vector<int> counting(int count) {
+  std::vector<int> values(static_cast<std::size_t>(count));
+  std::iota(values.begin(), values.end(), 0);
+  return values;
+}
+
+template <class Rule>
+std::vector<int> tabulate(int count, Rule rule) {
+  std::vector<int> values = counting(count);
+  for (int& value : values) value = rule(value);
+  return values;
+}
+
+} // namespace
+
+TEST_CASE("stores to one component under different conditions keep their order") {
+  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Gpu));
+  Buffer<int2, 1> out(Shape{256});
+  kernel([](Uniform<int> a, Uniform<int> b, Out<int2, 1> result) {
+    const Value<bool> first = (indexof(result) & 1) < a;
+    if_(first, [&] { result.x() = 1; });
+    if_((indexof(result) & 2) < b, [&] { result.x() = 2; });
+    if_(first, [&] { result.y() = 3; });
+  })(2, 3, out);
+  CHECK(out.at(100).x == 2);
+  CHECK(out.at(100).y == 3);
+}
+
+TEST_CASE("a narrow subscript wraps between lanes") {
+  const PlanScope plan(Plan::Cpu);
+  Buffer<int, 1> out(Shape{256});
+  kernel([](Gather<int, 1, Zero> table, Out<int, 1> result) {
+    const Value<int> i = indexof(result);
+    result = table[cast<std::int8_t>(i * 65)] + table[cast<std::int16_t>(i * -16383)];
+  })(Buffer<int, 1>(counting(4000)), out);
+  CHECK(out.to_vector() == tabulate(256, [](int i) {
+          const auto item = [](int index) { return index >= 0 && index < 4000 ? index : 0; };
+          return item(static_cast<std::int8_t>(i * 65)) + item(static_cast<std::int16_t>(i * -16383));
+        }));
+}
+
+TEST_CASE("an unrolled loop may start where a sum has wrapped") {
+  const PlanScope plan(Plan::Gpu);
+  Buffer<std::int64_t, 1> out(Shape{64});
+  kernel([](Uniform<int> start, Gather<int, 1> table, Out<std::int64_t, 1> result) {
+    Var<std::int64_t> total;
+    for (auto k : range(start + 5, start + 25)) total += cast<std::int64_t>(k) + table[k - start];
+    result = total;
+  })(INT_MAX, Buffer<int, 1>(Shape{32}), out);
+  CHECK(out.at(9) == 20 * (std::int64_t{INT_MIN} + 4) + 190);
+}
+
+TEST_CASE("a chain of 300 else_ifs builds") {
+  const PlanScope plan(GENERATE(Plan::Plain, Plan::Cpu, Plan::Gpu));
+  Buffer<int, 1> values(counting(320));
+  kernel([](InOut<int, 1> value) {
+    const Value<int> key = value;
+    const auto extend = [&](const auto& self, auto&& chain, int k) -> void {
+      if (k < 300)
+        self(self, std::move(chain).else_if([&] { return key == k; }, [&] { value = 7 * k; }), k + 1);
+    };
+    extend(extend, if_(key == 0, [&] { value = 0; }), 1);
+  })(values);
+  CHECK(values.to_vector() == tabulate(320, [](int i) { return i < 300 ? 7 * i : i; }));
+}
