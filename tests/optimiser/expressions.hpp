@@ -28,6 +28,7 @@ protected:
   /// What the present block can see.
   struct Scope {
     std::vector<Ref> values;
+    std::vector<Ref> conditions;
     std::vector<Ref> variables;
     /// Small integers, and those of them that count up to the first argument.
     std::vector<Ref> counters;
@@ -63,6 +64,8 @@ protected:
 
   Ref value(Type type, int depth) {
     subject_.effort += 3 * scope_.passes;
+    // Drivers take long over large kernels, and few faults need one.
+    if (--values_left_ < 0) depth = std::min(depth, values_left_ < -40 ? -1 : 0);
     if (depth <= 0 || random_.percent(12)) return builder_.convert(type, atom(type, depth));
     if (type == Type::Bool) return condition(depth);
     const std::size_t kind = random_.below(20);
@@ -126,6 +129,12 @@ protected:
       return kind == 1 ? affine(place) : with_literal(Op::Add, place, random_.between(-2, 2));
     }
     if (kind < 3 && !scope_.counters.empty() && !is_uniform_) return affine(random_.pick(scope_.counters));
+    if (kind == 6 && uses_position_ && !is_uniform_ && random_.percent(40)) {
+      // This one wraps its type within a few instances.
+      const Ref place = builder_.convert(any_integer(), position(subject_.rank - 1));
+      return with(Op::Mul, place,
+                  (std::int64_t{1} << (core::bits_of(type_of(place)) - 2)) + random_.between(0, 1));
+    }
     if (kind == 5) return builder_.literal(Type::I32, random_.between(0, 3));
     return value(any_integer(), depth - 1);
   }
@@ -285,6 +294,7 @@ private:
 
   std::vector<Type> types_;
   const bool uses_calls_ = random_.percent(40);
+  int values_left_ = random_.pick({15, 30, 30, 60, 150});
   bool is_uniform_ = false;
 };
 

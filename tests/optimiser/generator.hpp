@@ -28,7 +28,7 @@ public:
       scope_.variables.push_back(builder_.variable(value(any_type(), 0)));
     for (budget_ = random_.pick({1, 2, 4, 6, 9, 14}); budget_ > 0;) statement(3);
     for (const Operand& operand : std::vector<Operand>(scope_.memories))
-      if (!operand.memory.is_read_only() && operand.memory.is_buffer()) write(operand, true);
+      if (!operand.memory.is_read_only() && operand.memory.is_buffer()) write_last(operand);
     subject_.trace = builder_.finish();
     return std::move(subject_);
   }
@@ -170,6 +170,17 @@ private:
     for (std::size_t k = 0; k < leaves.size(); ++k) builder_.store(target, leaves[k].offset, values[k]);
   }
 
+  /// Some kernels leave an element as it was, or write it more than once.
+  void write_last(const Operand& operand) {
+    if (random_.percent(80)) return write(operand, true);
+    const std::vector<Ref> conditions{condition(0), condition(0)};
+    for (std::int64_t count = random_.between(1, 4); count-- > 0;) {
+      builder_.begin_if(random_.pick(conditions));
+      write(operand, count == 0);
+      builder_.end();
+    }
+  }
+
   /// Mixes a value into a variable.
   void keep(Ref kept) {
     const Ref variable = random_.pick(scope_.variables);
@@ -194,9 +205,11 @@ private:
   }
 
   void branch(int depth) {
-    const Scope outer = scope_;
     const bool is_uniform = random_.percent(25);
-    const Ref opened = builder_.begin_if(is_uniform ? uniform(Type::Bool, 1) : condition(1));
+    if (scope_.conditions.empty() || random_.percent(60)) scope_.conditions.push_back(condition(1));
+    const Scope outer = scope_;
+    const Ref opened =
+        builder_.begin_if(is_uniform ? uniform(Type::Bool, 1) : random_.pick(scope_.conditions));
     for (int side = 0; side < 2; ++side) {
       scope_.is_together = outer.is_together && is_uniform;
       body(depth, outer);

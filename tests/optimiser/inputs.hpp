@@ -17,7 +17,7 @@ template <class Visit>
 void for_each_element(const core::Layout& layout, Visit visit) {
   const std::int64_t count = layout.extents.count();
   for (std::int64_t number = 0; number < count; ++number)
-    visit(offset_of(coordinates_of(number, layout.extents), layout));
+    visit(offset_of(position_of(number, layout.extents).of, layout));
 }
 
 class Inputs {
@@ -93,11 +93,12 @@ private:
     std::int64_t stride = buffer.memory.size;
     if (!is_whole && view.percent(25))
       stride += view.percent(50) ? stride : view.between(1, 5) * buffer.memory.alignment;
-    if (!is_whole) layout.offset = random_.between(0, 5) * stride;
+    Random& margins = stride % 4 == 0 ? random_ : view;
+    if (!is_whole) layout.offset = margins.between(0, 5) * stride;
     for (std::size_t k = rank; k-- > 0;) {
       layout.strides[order[k]] = stride;
       stride *=
-          std::max<std::int64_t>(layout.extents.of[order[k]], 1) + (is_whole ? 0 : random_.pick({0, 1, 4}));
+          std::max<std::int64_t>(layout.extents.of[order[k]], 1) + (is_whole ? 0 : view.pick({0, 1, 4}));
     }
     return layout;
   }

@@ -52,12 +52,13 @@ public:
     std::vector<Instance> team(
         static_cast<std::size_t>(group.count()),
         {std::vector<Value>(trace_.size()), std::vector<Bytes>(trace_.memories.size())});
+    team.back().is_last = true;
     for (std::int64_t number = 0; number < groups.count(); ++number) {
-      const core::Coordinates corner = coordinates_of(number, groups);
+      const core::Coordinates corner = position_of(number, groups).of;
       std::int64_t local = 0;
       for (Instance& instance : team) {
         instance.next = 1;
-        instance.position = coordinates_of(local++, group);
+        instance.position = position_of(local++, group).of;
         for (std::size_t d = 0; d < group.rank; ++d) instance.position[d] += corner[d] * group.of[d];
       }
       while (team[0].next < trace_.size())
@@ -79,6 +80,7 @@ private:
     std::vector<Bytes> arrays;
     core::Coordinates position{};
     ir::Id next = 1;
+    bool is_last = false;
   };
 
   void run_to_barrier(Instance& instance) {
@@ -104,7 +106,8 @@ private:
         values[id] = {core::canonical(node.type, given(node))};
       } else if (ir::is_reference(node.op)) {
         values[id] = reference(node, a, b);
-      } else if (node.op == Op::Load) {
+      } else if (node.op == Op::Load ||
+                 (node.op == Op::Update && static_cast<ir::AtomicOp>(node.slot) == ir::AtomicOp::Load)) {
         values[id] = {a.is_nowhere ? 0 : read_bits(node.type, address(a) + node.bits), is_bad};
       } else {
         if (is_bad || (node.op == Op::Check && a.bits == 0)) fault(node.op >= Op::Store);
@@ -171,8 +174,7 @@ private:
     constexpr std::array combiners{Op::Nop, Op::Nop, Op::Nop, Op::Add, Op::Min,
                                    Op::Max, Op::And, Op::Or,  Op::Xor};
     if (op >= ir::AtomicOp::Add) value = compute({combiners[node.slot], node.type}, node.type, old, value, 0);
-    if (op != ir::AtomicOp::Load && (op != ir::AtomicOp::CompareExchange || old == expected))
-      write_bits(node.type, place, value);
+    if (op != ir::AtomicOp::CompareExchange || old == expected) write_bits(node.type, place, value);
     return old;
   }
 
@@ -218,6 +220,8 @@ private:
     case Op::Declare: {
       const ir::Memory& memory = trace_.memories[node.slot];
       const bool is_shared = memory.access == Access::Shared;
+      // The others may still read what an earlier pass left.
+      if (is_shared && !self_->is_last) return false;
       (is_shared ? shared_ : self_->arrays)[node.slot].assign(static_cast<std::size_t>(memory.bytes()),
                                                               std::byte{});
       return !is_shared;

@@ -20,6 +20,7 @@ using namespace fuzz;
 using rill::Plan;
 
 constexpr int launches = 4;
+constexpr std::size_t programs = 2;
 
 std::string setting(const char* name, const char* otherwise) {
   const char* const text = std::getenv(name);
@@ -43,19 +44,21 @@ void run_on_device(std::uint64_t seed) {
   for (const auto& [name, plan] : {std::pair{"plain", Plan::Plain}, {"cpu", Plan::Cpu}, {"gpu", Plan::Gpu}})
     if (setting("RILL_SEED_PLANS", name).find(name) != std::string::npos)
       trials.emplace_back(std::piecewise_construct, std::tuple(name),
-                          std::forward_as_tuple(subject, target_for(plan, seed)));
+                          std::forward_as_tuple(subject, target_for(plan, seed), programs));
   REQUIRE(!trials.empty());
   Inputs inputs(subject, seed);
   for (int launch = 0; launch < launches; ++launch) {
     const Input input = inputs.next();
     const Expected expected = Interpreter(input).run();
+    std::optional<bool> faulted;
     for (auto& [plan, trial] : trials) {
       INFO("launch " << launch << " over " << core::to_string(input.domain) << " under the plan " << plan);
       const std::string wrong = trial.run(input, expected);
       INFO(wrong);
       CHECK(wrong.empty());
       if (!wrong.empty()) return;
-      CHECK(trial.faulted == trials.front().second.faulted);
+      if (!faulted) faulted = trial.faulted;
+      if (trial.faulted) CHECK(*trial.faulted == *faulted);
     }
   }
 }

@@ -86,12 +86,6 @@ struct Input {
   std::vector<core::Layout> layouts;
 };
 
-inline core::Coordinates coordinates_of(std::int64_t number, const core::Extents& extents) {
-  core::Coordinates position{};
-  for (std::size_t d = extents.rank; d-- > 0; number /= extents.of[d]) position[d] = number % extents.of[d];
-  return position;
-}
-
 inline std::int64_t offset_of(const core::Coordinates& position, const core::Layout& layout) {
   std::int64_t offset = layout.offset;
   for (std::size_t d = 0; d < layout.extents.rank; ++d) offset += position[d] * layout.strides[d];

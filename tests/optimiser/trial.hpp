@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,7 +36,7 @@ inline std::string difference(const Subject& subject, const Input& input, std::s
         found = "buffer " + std::to_string(slot) + " has the " + std::string(core::name_of(leaf.type)) +
                 " bits " + std::to_string(got) + ", not " + std::to_string(wanted) + ", " +
                 std::to_string(leaf.offset) + " bytes into element " +
-                core::to_string({buffer.memory.rank, coordinates_of(number, input.layouts[slot].extents)});
+                core::to_string(position_of(number, input.layouts[slot].extents));
       }
       ++number;
       // The padding of a written element may hold anything.
@@ -58,10 +59,12 @@ inline std::size_t instance_in(const std::string& message, const core::Extents& 
   return static_cast<std::size_t>(number);
 }
 
-/// The launches of one subject for one target.
+/// The launches of one subject for one target. Building takes far longer than running, so launches that would
+/// need more than `programs` programs are passed over.
 class Trial {
 public:
-  Trial(const Subject& subject, const core::Target& target) : subject_(subject), target_(target) {}
+  Trial(const Subject& subject, const core::Target& target, std::size_t programs)
+      : subject_(subject), target_(target), programs_(programs) {}
 
   /// What was wrong, or nothing.
   std::string run(const Input& input, const Expected& expected) {
@@ -76,9 +79,14 @@ public:
     for (std::size_t slot = 0; slot < input.layouts.size(); ++slot)
       regions.push_back({storages[input.storage_of[slot]].storage().get(), input.layouts[slot]});
     std::string fault;
+    faulted.reset();
     try {
-      state_.execute(
-          {{device.queue().get(), &target_}, &input.trace, regions, input.arguments, input.domain});
+      const rill::launch::Launch launch{
+          {device.queue().get(), &target_}, &input.trace, regions, input.arguments, input.domain};
+      const std::string wanted = state_.source(launch);
+      if (sources_.size() == programs_ && !sources_.contains(wanted)) return {};
+      sources_.insert(wanted);
+      state_.execute(launch);
       device.finish();
     } catch (const rill::KernelFault& error) {
       fault = error.what();
@@ -86,8 +94,9 @@ public:
       return error.what();
     }
     faulted = !fault.empty();
-    if (!faulted && expected.must_fault) return "a fault went unreported";
-    if (faulted && !expected.may_fault.at(instance_in(fault, input.domain))) return "a false fault: " + fault;
+    if (!*faulted && expected.must_fault) return "a fault went unreported";
+    if (*faulted && !expected.may_fault.at(instance_in(fault, input.domain)))
+      return "a false fault: " + fault;
     for (std::size_t storage = 0; storage < storages.size(); ++storage) {
       Bytes actual(input.storages[storage].size());
       storages[storage].download(actual.data(), actual.size());
@@ -100,11 +109,14 @@ public:
 
   std::string source() { return state_.last_source(); }
 
-  bool faulted = false;
+  /// Empty if the last launch was passed over.
+  std::optional<bool> faulted;
 
 private:
   const Subject& subject_;
   core::Target target_;
+  std::size_t programs_;
+  std::set<std::string> sources_;
   rill::launch::KernelState state_{nullptr, 0};
 };
 
