@@ -2,7 +2,7 @@
 
 // Spells the operations that only compute. Every expression is a name, a call or in parentheses.
 
-#include <rill/codegen/prelude.hpp>
+#include <rill/codegen/builtins.hpp>
 #include <rill/core/error.hpp>
 #include <rill/ir/builtin.hpp>
 #include <rill/ir/printer.hpp>
@@ -83,7 +83,7 @@ inline std::string builtin(Prelude& prelude, const Node& node, Type operand, con
             "$R $F($T value) {\n  $R bits;\n  vstore_half$N_rte(value, 0, (half*)&bits);\n  return bits;\n}",
             blanks),
         in);
-  return call(std::string(ir::info(function).name), in);
+  return call(builtin_name(prelude, node), in);
 }
 
 inline std::string shuffle(Prelude& prelude, const ir::Kernel& kernel, const Node& node, const Operands& in) {

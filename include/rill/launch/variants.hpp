@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace rill::launch {
@@ -101,13 +102,13 @@ private:
     passes::Lowered lowered = passes::lower(kernel, usage, facts, target);
     codegen::Printed printed = codegen::print(
         lowered.kernel, target, {Program::entry_point, lowered.tile.group_size, form.shares_memory});
-    lowered.kernel = {};
+    const bool fast_math = std::exchange(lowered.kernel, {}).fast_math;
     std::shared_ptr<Program> program;
     for (const std::unique_ptr<Variant>& old : all_)
       if (old->program->source == printed.source) program = old->program;
     if (!program) {
       program = std::make_shared<Program>(Program{std::move(printed.source),
-                                                  kernel.fast_math,
+                                                  fast_math,
                                                   {},
                                                   lowered.sites,
                                                   kernel.memories,

@@ -3,8 +3,9 @@
 // Spells out the operations whose meaning in Rill differs from OpenCL's, or on which drivers disagree.
 
 #include <rill/core/target.hpp>
-#include <rill/passes/emitter.hpp>
+#include <rill/passes/math.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -60,6 +61,7 @@ inline Id expand_node(Emitter& out, const Node& node, const core::Target& target
   // NVIDIA's instructions already skip NaN, order zeros and saturate as Rill does.
   const bool is_native = target.has_ptx && target.plan != Plan::Plain;
   switch (node.op) {
+  case Op::Call: return target.plan != Plan::Plain ? expand_small_power(out, node) : none;
   case Op::Min:
   case Op::Max:
     return core::is_float(from) && !is_native ? expand_extremum(out, node.op, a, node.in[1]) : none;
@@ -89,8 +91,18 @@ inline Id expand_node(Emitter& out, const Node& node, const core::Target& target
 
 inline Kernel expand(const Kernel& kernel, const core::Target& target, Folder folder) {
   Rewriter out(kernel, folder);
+  // A driver that vectorises by itself has a good library for it, and many expansions would be slow to build.
+  constexpr std::ptrdiff_t most_calls = 512;
+  const bool has_own_math = target.plan == Plan::Cpu && !target.vectorises_itself &&
+                            std::ranges::count(kernel.nodes, Op::Call, &Node::op) <= most_calls;
   for (Id id = 1; id < kernel.size(); ++id) {
-    out.map[id] = detail::expand_node(out, out.translated(id), target);
+    const Node node = out.translated(id);
+    out.map[id] = detail::expand_node(out, node, target);
+    if (out.map[id] == none && node.op == Op::Call && has_own_math) {
+      out.map[id] = expand_math(out, node);
+      // The formulas depend on each rounding.
+      if (out.map[id] != none) out.kernel().fast_math = false;
+    }
     if (out.map[id] == none) out.copy(id);
   }
   return out.finish();

@@ -132,6 +132,7 @@ inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core:
     result.privatises = !targets.empty();
     if (result.privatises) kernel = after("privatise", prune(privatise(kernel, targets, form, result.tile)));
   }
+  kernel.fast_math = kernel.fast_math && edge.fast_math;
   if (!detail::reports(kernel)) result.sites.clear();
   result.kernel = std::move(kernel);
   return result;
