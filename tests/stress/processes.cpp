@@ -153,7 +153,7 @@ TEST_CASE("a process ends cleanly with launches pending, with statics, and after
 
 TEST_CASE("the host's signal handlers, locale and environment stay as they were") {
   const Folder cold;
-  CHECK(run("host", cold.as_cache() + " POCL_CACHE_DIR='" + cold.path + "'") == "unchanged\n");
+  CHECK(run("host", cold.as_cache() + " POCL_CACHE_DIR='" + cold.path + "'") == "right\n");
 }
 
 TEST_CASE("the environment is obeyed, and refused with a cure when it is wrong") {

@@ -88,22 +88,31 @@ void fork_before_use() {
   launch_once();
 }
 
-std::string host_state() {
-  std::string state = std::setlocale(LC_ALL, nullptr);
+std::map<std::string, std::string> host_state() {
+  std::map<std::string, std::string> state{{"locale", std::setlocale(LC_ALL, nullptr)}};
   for (int signal = 1; signal < 32; ++signal) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
-    state += " " + std::to_string(reinterpret_cast<std::uintptr_t>(action.sa_handler));
+    state["signal " + std::to_string(signal)] =
+        std::to_string(reinterpret_cast<std::uintptr_t>(action.sa_handler));
   }
-  for (char** variable = environ; *variable != nullptr; ++variable) state += std::string("\n") + *variable;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string text = *variable;
+    state[text.substr(0, text.find('='))] = text;
+  }
   return state;
 }
 
+/// Says only the names of what changed, since the values of variables do not belong in a log.
 void leave_host_alone() {
   std::signal(SIGINT, [](int) {});
-  const std::string before = host_state();
-  const bool is_right = stress::adds_up();
-  say(is_right && host_state() == before ? "unchanged" : before + "\nbecame\n" + host_state());
+  std::map<std::string, std::string> before = host_state();
+  say(stress::adds_up() ? "right" : "wrong");
+  for (const auto& [name, value] : host_state()) {
+    if (before[name] != value) say(name);
+    before.erase(name);
+  }
+  for (const auto& [name, value] : before) say(name);
 }
 
 void run_out_of_memory() {

@@ -4,7 +4,6 @@
 #include <rill/runtime/queue.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace rill {
 
@@ -30,20 +29,14 @@ std::vector<Id> list(Function function, Arguments... arguments) {
   return ids;
 }
 
-inline std::vector<cl_platform_id> platforms() {
-  // Some releases of Khronos's loader cut this list at its first colon, in the environment itself, after
-  // which child processes would find only the first driver.
-  char* const drivers = std::getenv("OCL_ICD_FILENAMES");
-  const std::string whole = drivers == nullptr ? "" : drivers;
-  std::vector<cl_platform_id> found = list<cl_platform_id>(clGetPlatformIDs);
-  if (drivers != nullptr && drivers != whole) whole.copy(drivers, whole.size());
-  return found;
-}
-
 inline std::vector<Device> discover() {
   const SignalGuard guard;
+  // Khronos's loader may cut the first at a colon, which hides drivers from child processes. PoCL sets the
+  // second.
+  const VariableGuard drivers("OCL_ICD_FILENAMES");
+  const VariableGuard plugins("HWLOC_PLUGINS_PATH");
   std::vector<Device> found;
-  for (cl_platform_id platform : platforms()) {
+  for (cl_platform_id platform : list<cl_platform_id>(clGetPlatformIDs)) {
     for (cl_device_id id : list<cl_device_id>(clGetDeviceIDs, platform, cl_device_type{CL_DEVICE_TYPE_ALL})) {
       const auto holds = [&](cl_device_info what) {
         return query<cl_bool>(clGetDeviceInfo, id, what) != CL_FALSE;

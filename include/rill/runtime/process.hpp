@@ -45,6 +45,20 @@ private:
   std::array<struct sigaction, standard_signals> saved_{};
 };
 
+/// Puts back an environment variable that a driver changes while the guard lives.
+class VariableGuard {
+public:
+  RILL_DECL explicit VariableGuard(const char* name);
+  RILL_DECL ~VariableGuard();
+  VariableGuard(const VariableGuard&) = delete;
+  VariableGuard& operator=(const VariableGuard&) = delete;
+
+private:
+  const char* name_;
+  bool was_set_;
+  std::string value_;
+};
+
 } // namespace rill::runtime
 
 #ifndef RILL_SEPARATE_COMPILATION

@@ -59,4 +59,12 @@ RILL_DECL SignalGuard::~SignalGuard() {
   }
 }
 
+RILL_DECL VariableGuard::VariableGuard(const char* name)
+    : name_(name), was_set_(std::getenv(name) != nullptr), value_(environment(name)) {}
+
+RILL_DECL VariableGuard::~VariableGuard() {
+  if (was_set_ && environment(name_) != value_) setenv(name_, value_.c_str(), 1);
+  if (!was_set_ && std::getenv(name_) != nullptr) unsetenv(name_);
+}
+
 } // namespace rill::runtime
