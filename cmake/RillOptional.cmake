@@ -52,7 +52,7 @@ function(rill_find_optional libraries_out missing_out)
   set(${missing_out} ${missing} PARENT_SCOPE)
 endfunction()
 
-rill_optional_library(stb INCLUDE "stb_image|support/picture\\.hpp" PACKAGE libstb-dev
+rill_optional_library(stb INCLUDE "stb_image|support/(picture|test_card)\\.hpp" PACKAGE libstb-dev
   HEADER stb_image.h LIBRARIES stb)
 rill_optional_library(sndfile INCLUDE "<sndfile\\.h" PACKAGE libsndfile1-dev HEADER sndfile.h LIBRARIES sndfile)
 rill_optional_library(fftw INCLUDE "<fftw3\\.h>" PACKAGE libfftw3-dev

@@ -80,11 +80,8 @@ std::string result_path(const std::vector<std::string>& paths) {
       throw std::runtime_error("the result would replace " + paths[0] + "; give it another name");
     return paths[1];
   }
-  const std::string stem =
-      (paths.empty() ? "dusk" : std::filesystem::path(paths[0]).stem().string()) + "-developed";
-  std::string path = stem + ".png";
-  for (int copy = 2; std::filesystem::exists(path); ++copy) path = stem + "-" + std::to_string(copy) + ".png";
-  return path;
+  return support::unused_path((paths.empty() ? "dusk" : std::filesystem::path(paths[0]).stem().string()) +
+                              "-developed");
 }
 
 support::Picture dusk() {

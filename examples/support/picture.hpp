@@ -9,6 +9,7 @@
 #include <cctype>
 #include <cerrno>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -81,6 +82,21 @@ void write_picture(const std::string& path, const rill::Buffer<Pixel, 2>& pictur
                           : stbi_write_jpg_to_func(append, &bytes, cols, rows, channels, pixels.data(), 95);
   if (encoded == 0) throw refuse("the picture is empty or too large");
   if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) throw refuse(std::strerror(errno));
+}
+
+/// The name of a PNG in the current folder that no file has yet.
+inline std::string unused_path(const std::string& stem) {
+  std::string path = stem + ".png";
+  for (int copy = 2; std::filesystem::exists(path); ++copy) path = stem + "-" + std::to_string(copy) + ".png";
+  return path;
+}
+
+/// Writes a new PNG in the current folder, and prints its name.
+template <class Pixel>
+void save_picture(const std::string& stem, const rill::Buffer<Pixel, 2>& picture) {
+  const std::string path = unused_path(stem);
+  write_picture(path, picture);
+  std::printf("Wrote %s\n", path.c_str());
 }
 
 } // namespace support

@@ -1,6 +1,6 @@
 // What users of Brook+ tried and could not do.
 
-#include "brook/fft.hpp"
+#include "kernels/fft.hpp"
 #include "support.hpp"
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 
 using namespace rill;
 using namespace language;
-using brook::Complex;
+using kernels::Complex;
 
 namespace {
 
@@ -48,8 +48,8 @@ TEST_CASE("an FFT and its inverse, as passes over one buffer and inside a Row") 
     Buffer<Complex, 1> first(std::vector<Complex>(signals.begin(), signals.begin() + length));
     Buffer<Complex, 2> rows(Shape{batch, length}, signals);
     for (const float direction : {-1.0F, 1.0F}) {
-      brook::fft_by_passes(first, direction);
-      brook::fft_in_rows(rows, direction);
+      kernels::fft_by_passes(first, direction);
+      kernels::fft_in_rows(rows, direction);
       CHECK(worst_difference(first.to_vector(), direction < 0 ? spectra : signals) < 1e-4);
       CHECK(worst_difference(rows.to_vector(), direction < 0 ? spectra : signals) < 1e-4);
     }

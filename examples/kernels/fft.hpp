@@ -6,7 +6,7 @@
 #include <complex>
 #include <numbers>
 
-namespace brook {
+namespace kernels {
 
 using namespace rill;
 using Complex = std::complex<float>;
@@ -62,4 +62,4 @@ inline void fft_in_rows(Buffer<Complex, 2>& data, float direction) {
   transform(direction, data);
 }
 
-} // namespace brook
+} // namespace kernels
