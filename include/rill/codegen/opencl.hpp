@@ -48,6 +48,7 @@ public:
                     kernel_.fast_math ? "#pragma OPENCL FP_CONTRACT ON" : "#pragma OPENCL FP_CONTRACT OFF");
     if (std::ranges::any_of(kernel_.nodes, [](const Node& node) { return node.type == Type::F64; }))
       prelude_.define("double", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
+    keeps_loads_ = target_.repeats_loads && options_.group_size > 1 && kernel_.group.rank != 0;
     for (Id id = 1; id < kernel_.size(); ++id) statement(id);
     // Streaming stores are not ordered with the driver's signal that the work is done.
     if (prelude_.text().find("STREAMS") != std::string::npos)
@@ -84,6 +85,14 @@ private:
          " = " + bare(text) + ";");
   }
 
+  /// PoCL saves a variable that is stored twice for each work-item, and so cannot repeat the load behind it.
+  std::string kept(Id id, const std::string& value) {
+    std::string name = "kept" + std::to_string(id);
+    line("volatile " + type_name(kernel_[id].type, kernel_[id].lanes) + " " + name + " = 0;");
+    line(name + " = " + bare(value) + ";");
+    return name;
+  }
+
   void statement(Id id) {
     const Node& node = kernel_[id];
     Operands in;
@@ -106,7 +115,9 @@ private:
     case Op::Read: {
       MemoryAccess access(prelude_, pointers_, kernel_, node);
       if (node.bits != 0) line(access.prefetch(in, target_.has_ptx));
-      bind(id, access.read(in));
+      bind(id, keeps_loads_ && (options_.may_alias || !kernel_.memories[node.slot].is_read_only())
+                   ? kept(id, access.read(in))
+                   : access.read(in));
       break;
     }
     case Op::Write: line(MemoryAccess(prelude_, pointers_, kernel_, node).write(in)); break;
@@ -242,6 +253,7 @@ private:
   std::string arrays_;
   std::string body_;
   std::size_t depth_ = 1;
+  bool keeps_loads_ = false;
 };
 
 } // namespace detail
