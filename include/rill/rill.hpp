@@ -8,6 +8,7 @@
 #include <rill/core/version.hpp>
 #include <rill/launch/buffer.hpp>
 #include <rill/launch/debugging.hpp>
+#include <rill/launch/elementwise.hpp>
 #include <rill/launch/kernel.hpp>
 #include <rill/launch/map.hpp>
 #include <rill/runtime/device.hpp>
