@@ -11,10 +11,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 namespace rill::launch {
 
-inline passes::BufferForm form_of(const ir::Memory& memory, const core::Layout& layout, bool is_flat) {
+inline passes::BufferForm form_of(const ir::Memory& memory, const core::Layout& layout, bool is_flat,
+                                  bool is_large) {
   passes::BufferForm form;
   std::int64_t all = memory.size | layout.offset;
   for (std::size_t d = 0; d < layout.extents.rank; ++d) all |= layout.strides[d];
@@ -26,6 +28,11 @@ inline passes::BufferForm form_of(const ir::Memory& memory, const core::Layout& 
   if (is_flat && memory.follows_domain()) {
     form.fixed_stride = memory.size;
     return form;
+  }
+  if (const std::size_t rank = layout.extents.rank; is_large && rank > 1) {
+    const std::int64_t length = layout.extents.of[rank - 1];
+    if (length <= passes::longest_short_row && layout.strides[rank - 2] == length * memory.size)
+      form.row_length = length;
   }
   // The innermost dimension is the usual one; a transposed view has another, and a field view a short stride.
   for (std::size_t d = layout.extents.rank; d-- > 0 && form.fixed_stride != memory.size;) {
@@ -40,7 +47,7 @@ inline passes::BufferForm form_of(const ir::Memory& memory, const core::Layout& 
 }
 
 /// Fills in `form` and the domain of `facts`, whose layouts are set.
-inline void find_form(const passes::Usage& usage, const LaunchValues& values, passes::Form& form,
+inline void find_form(const passes::Usage& usage, const LaunchValues& values, Plan plan, passes::Form& form,
                       passes::Facts& facts) {
   const std::span<const ir::Memory> memories = facts.trace->memories;
   form.shares_memory = values.shares_memory;
@@ -61,10 +68,16 @@ inline void find_form(const passes::Usage& usage, const LaunchValues& values, pa
   form.rank = form.is_flat ? 1 : values.domain.rank;
   facts[passes::ParameterKind::Domain] =
       form.is_flat ? core::Coordinates{values.domain.count()} : values.domain.of;
+  const bool is_large = plan != Plan::Plain && values.domain.count() >= passes::smallest_short_row_launch;
+  std::int64_t& last = facts[passes::ParameterKind::Domain][form.rank - 1];
+  const bool absorbs =
+      is_large && form.rank > 1 && facts.trace->group.rank == 0 && last < passes::longest_short_row;
+  form.absorbed_length = absorbs ? std::exchange(last, 0) : 0;
+  form.rank -= absorbs ? 1 : 0;
   form.buffers.resize(memories.size());
   for (std::size_t slot = 0; slot < memories.size(); ++slot)
     if (memories[slot].is_buffer())
-      form.buffers[slot] = form_of(memories[slot], *facts.layouts[slot], form.is_flat);
+      form.buffers[slot] = form_of(memories[slot], *facts.layouts[slot], form.is_flat, is_large);
 }
 
 } // namespace rill::launch

@@ -121,7 +121,7 @@ RILL_DECL const Dispatch& Planner::dispatch(const LaunchValues& values) {
   facts.layouts = state.layouts;
   facts.arguments = values.arguments;
   facts[ParameterKind::FaultSlot][0] = values.fault_slot;
-  find_form(entry.usage, values, state.form, facts);
+  find_form(entry.usage, values, state.target.plan, state.form, facts);
 
   std::list<Variants>::iterator variants = std::ranges::find(entry.forms, state.form, &Variants::form);
   if (variants == entry.forms.end()) variants = entry.forms.emplace(entry.forms.begin(), state.form);

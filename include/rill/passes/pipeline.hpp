@@ -14,6 +14,7 @@
 #include <rill/passes/predicate.hpp>
 #include <rill/passes/privatise.hpp>
 #include <rill/passes/schedule.hpp>
+#include <rill/passes/short_rows.hpp>
 #include <rill/passes/simplify.hpp>
 #include <rill/passes/tables.hpp>
 #include <rill/passes/tuning.hpp>
@@ -81,7 +82,9 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
   const std::size_t rank = facts.form->rank;
   const Tuning& tuning = target.plan == Plan::Cpu ? cpu_tuning : gpu_tuning;
   kernel = after("interior", simplify(simplify(assume_interior(kernel, facts, result.assumptions))));
-  kernel = after("short loops", simplify(unroll_short_loops(kernel, tuning.unrolled_size)));
+  kernel =
+      after("short loops", simplify(unroll_short_loops(
+                               kernel, tuning.unrolled_size * (facts.form->absorbed_length != 0 ? 3 : 1))));
   const Profile profiled = profile(kernel, facts, vector_lanes(target));
   const Tile tile = result.tile = choose_tile(profiled, usage, facts, target);
   if (tile.unroll > 1)
@@ -111,10 +114,13 @@ inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core:
   Lowered result;
   result.tile = plain_tile(usage, kernel, target);
 
+  Form full = form;
+  full.rank += form.absorbed_length != 0 ? 1 : 0;
   kernel = after("own elements", hold_own_elements(kernel, usage, target.plan));
-  kernel = after("guards", add_guards(kernel, form, folder, result.sites));
+  kernel = after("guards", add_guards(kernel, full, folder, result.sites));
   if (tuned) kernel = after("words", pack_words(kernel, form));
-  kernel = after("addresses", prune(lower_addresses(kernel, form, folder)));
+  kernel = after("addresses", prune(lower_addresses(kernel, full, folder)));
+  if (tuned) kernel = after("short rows", fix_short_rows(kernel, form));
   if (tuned) kernel = after("tables", simplify(find_tables(simplify(simplify(kernel)))));
 
   const Kernel edge = after("expand", expand(kernel, target, folder));

@@ -111,10 +111,11 @@ inline void tune_for_cpu(Tile& tile, const Profile& profile, const Facts& facts,
 }
 
 /// Instances side by side that make 16-byte accesses. Larger elements coalesce better one to a work-item.
-inline int columns_for_wide_access(const Kernel& trace) {
+inline int columns_for_wide_access(const Facts& facts) {
   std::int64_t largest = 0;
-  for (const ir::Memory& memory : trace.memories)
-    if (memory.access <= ir::Access::InOut) largest = std::max(largest, memory.size);
+  for (const ir::Memory& memory : facts.trace->memories)
+    if (memory.access <= ir::Access::InOut)
+      largest = std::max(largest, memory.size * std::max<std::int64_t>(facts.form->absorbed_length, 1));
   return largest > 8 ? 1
                      : static_cast<int>(widest_access /
                                         std::gcd<std::int64_t>(widest_access, largest == 0 ? 4 : largest));
@@ -125,7 +126,7 @@ inline void choose_gpu_shape(Tile& tile, const Profile& profile, const Facts& fa
   // Masks cost a GPU registers, and it handles divergence well by itself.
   if (profile.has_divergent_loop || (profile.divergent_size > 64 && !profile.shares_across)) return;
   std::int64_t budget = gpu_tuning.tile_size;
-  tile.columns = columns_for_wide_access(*facts.trace);
+  tile.columns = columns_for_wide_access(facts);
   if (profile.shares_across && profile.shares_down) {
     tile.rows = 8;
   } else if (profile.transposes) {
