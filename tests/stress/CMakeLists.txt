@@ -4,6 +4,9 @@ target_compile_definitions(test_stress PRIVATE RILL_SCENARIOS="$<TARGET_FILE:str
 
 add_library(stress_plugin MODULE plugin.cpp)
 target_link_libraries(stress_plugin PRIVATE rill::compiled)
+# An exported inline variable would by itself keep the loader from unloading the plug-in.
+file(CONFIGURE OUTPUT plugin.map CONTENT "{ global: run_plugin; local: *; };\n")
+target_link_options(stress_plugin PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/plugin.map")
 find_package(Threads REQUIRED)
 rill_add_program(stress_plugin_host SOURCES plugin_host.cpp LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 rill_add_ctest(stress/plugin stress $<TARGET_FILE:stress_plugin_host> $<TARGET_FILE:stress_plugin>)

@@ -17,7 +17,8 @@ inline std::atomic<bool> is_exiting{false};
 /// Set just before the drivers' static destructors run.
 inline std::atomic<bool> are_drivers_closing{false};
 
-/// Starts to keep `is_forked` and `are_drivers_closing`. Call it once the drivers are loaded.
+/// Starts to keep `is_forked` and `are_drivers_closing`, and keeps a plug-in that holds Rill loaded. Call it
+/// once the drivers are loaded.
 RILL_DECL void watch_process();
 /// Throws DeviceError in a forked child, where a call to a driver would hang.
 RILL_DECL void refuse_if_forked();

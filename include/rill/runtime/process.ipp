@@ -6,13 +6,28 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 namespace rill::runtime {
 
+namespace detail {
+/// Devices are never closed, so a plug-in that was unloaded would leak them and their pools at each load.
+inline bool stay_loaded() {
+  Dl_info module{};
+  if (dladdr(&is_forked, &module) != 0 &&
+      dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != nullptr)
+    return true;
+  // The main program has no such name, and stays anyway.
+  dlerror();
+  return false;
+}
+} // namespace detail
+
 RILL_DECL void watch_process() {
+  [[maybe_unused]] static const bool stays = detail::stay_loaded();
   [[maybe_unused]] static const int at_exit = std::atexit([] { are_drivers_closing = true; });
   [[maybe_unused]] static const int at_fork = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
 }
