@@ -27,6 +27,8 @@ TEST_CASE("comparisons and functions of streams are lazy") {
   const auto together = [](auto a, auto b, auto c, auto d) { return make<float4>(a, b, c, d); };
   CHECK(map(together, tests, chosen, bounded, saturate<uchar>(x)).to_vector() ==
         std::vector<float4>{{0, 2.5f, 0, 0}, {1, 0.5f, 2, 0}, {12, 20, 23, 4}, {14, 90400, 2, 255}});
+  const Buffer<uchar> mask = x > 0;
+  CHECK(mask.to_vector() == std::vector<uchar>{0, 0, 1, 1});
 }
 
 TEST_CASE("the host compares and prints a Scalar") {

@@ -39,6 +39,8 @@ template <class T, std::size_t N>
 class Lazy {
   static_assert(types::value<T>, "rill: a lazy stream holds numbers, their vectors, std::complex or structs; "
                                  "declare a struct with RILL_STRUCT(Type, fields...)");
+  /// No buffer holds `bool`, so those are stored as bytes of 0 and 1.
+  using Stored = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
 
 public:
   using value_type = T;
@@ -68,9 +70,11 @@ public:
   [[nodiscard]] Device device() const { return source_->device(); }
 
   /// Computes the elements into a new buffer.
-  [[nodiscard]] Buffer<T, N> evaluate() const { return Buffer<T, N>(launch::Fusion::evaluate(source_)); }
-  operator Buffer<T, N>() const { return evaluate(); }
-  [[nodiscard]] std::vector<T> to_vector() const { return evaluate().to_vector(); }
+  [[nodiscard]] Buffer<Stored, N> evaluate() const {
+    return Buffer<Stored, N>(launch::Fusion::evaluate(source_));
+  }
+  operator Buffer<Stored, N>() const { return evaluate(); }
+  [[nodiscard]] std::vector<Stored> to_vector() const { return evaluate().to_vector(); }
 
   /// For the library.
   [[nodiscard]] const launch::Source::Pointer& source() const { return source_; }
