@@ -29,6 +29,10 @@ struct Memory {
   std::int64_t data_size = 4;
   /// Of an Array, Shared or Table.
   core::Coordinates extents{};
+  /// Hints from the library's own kernels: what lies this many bytes past each read is read next, and a
+  /// Scatter is filled in whole cache lines, as an Out is.
+  std::int64_t lookahead = 0;
+  bool is_filled = false;
 
   [[nodiscard]] bool is_buffer() const { return access < Access::Array; }
   [[nodiscard]] bool is_read_only() const {

@@ -68,7 +68,9 @@ inline void lay_out_blocks(Facts& facts, const Tile& tile, Box& box, const core:
   facts[ParameterKind::Blocks][1] = divide_up(columns, facts[ParameterKind::BlockSize][1]);
   facts[ParameterKind::Blocks][0] = divide_up(bands, facts[ParameterKind::BlockSize][0]);
   facts[ParameterKind::Groups][0] = facts[ParameterKind::Blocks][0] * facts[ParameterKind::Blocks][1];
+}
 
+inline void choose_streaming(Facts& facts, const core::Target& target) {
   std::int64_t footprint = 0;
   for (std::size_t slot = 0; slot < facts.layouts.size(); ++slot)
     if (facts.layouts[slot] != nullptr)
@@ -125,6 +127,7 @@ inline std::int64_t lay_out(Facts& facts, const Tile& tile, Box interior, const 
     facts[ParameterKind::Groups][0] =
         divide_up(instances, static_cast<std::int64_t>(tile.group_size) * tile.lanes);
   }
+  if (target.plan == Plan::Cpu) detail::choose_streaming(facts, target);
   facts[ParameterKind::Low] = interior.low;
   facts[ParameterKind::High] = interior.high;
   return interior.count(facts.form->rank);

@@ -101,6 +101,7 @@ private:
     Point position{};
     for (std::size_t d = 0; d < rank_; ++d)
       position[d] = add(out_.times(group[d], inner_.group.of[d]), local[d]);
+    streams_ = out_.parameter(Kind::Streaming, Type::Bool);
     splice(inner_, position, group, local);
   }
 

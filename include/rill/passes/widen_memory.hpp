@@ -85,14 +85,14 @@ private:
   }
 
   Id move(Node node, Id index, Id value, std::uint8_t lanes, Id guard = none) {
-    const bool may_stream = node.has(flag::own) &&
-                            out_.source.memories[node.slot].access == ir::Access::Out &&
+    const ir::Memory& memory = out_.source.memories[node.slot];
+    if (memory.lookahead != 0) ahead_ = memory.lookahead;
+    const bool may_stream = (memory.is_filled || (node.has(flag::own) && memory.access == ir::Access::Out)) &&
                             out_.is_uniform(node.in[1]) && out_[index].lanes == 1 && lanes == out_.width;
     node.in = {index, guard != none ? guard : out_.guard(node.in[1]), value,
                may_stream ? out_.parameter(ParameterKind::Streaming, Type::Bool) : none};
     node.lanes = lanes;
-    if (node.op == Op::Read && out_[index].lanes == 1 && out_.source.memories[node.slot].is_buffer() &&
-        ahead_ != 0) {
+    if (node.op == Op::Read && out_[index].lanes == 1 && memory.is_buffer() && ahead_ != 0) {
       const Displaced place = split_constant(out_, index);
       if (prefetched_.emplace(place.base, place.offset * core::size_of(node.type) / 64).second)
         node.bits = ahead_;
