@@ -7,6 +7,8 @@
 #include <rill/passes/usage.hpp>
 
 #include <cstddef>
+#include <cstring>
+#include <type_traits>
 #include <vector>
 
 namespace rill::launch {
@@ -22,7 +24,10 @@ public:
     if (trace.size() != trace_.size() || trace.memories != trace_.memories || trace.texts != trace_.texts ||
         trace.group != trace_.group || trace.fast_math != trace_.fast_math)
       return Match::Different;
+    static_assert(std::has_unique_object_representations_v<ir::Node>);
     Match result = Match::Same;
+    if (std::memcmp(trace.nodes.data(), trace_.nodes.data(), trace.size() * sizeof(ir::Node)) == 0)
+      return result;
     for (ir::Id id = 1; id < trace.size(); ++id) {
       if (trace[id] == trace_[id]) continue;
       if (trace[id].op != ir::Op::Literal || trace_[id].op != ir::Op::Literal ||

@@ -54,7 +54,10 @@ public:
 
     if (best.variant != nullptr) {
       Review& review = is_good(best) ? tuning_ : coverage_;
-      if (!is_good(best) || best.variant->suits != facts[passes::ParameterKind::Domain])
+      // A Group's tile does not depend on the domain.
+      const bool may_gain =
+          kernel.group.rank == 0 && best.variant->suits != facts[passes::ParameterKind::Domain];
+      if (!is_good(best) || may_gain)
         review.effort += static_cast<double>(instances) * best.variant->lowered.tile.effort;
       if (review.effort < review.due) return tried == 1 ? best : fit(promote(best.variant), facts, target);
       review = {0, 2 * review.due};
