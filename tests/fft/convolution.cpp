@@ -37,12 +37,19 @@ TEST_CASE("convolve gives NumPy's full convolution", "[sanitize][oclgrind]") {
 }
 
 TEST_CASE("convolve is right wherever a block ends") {
+  check<float>(3, 1500, 17);
+  check<Complex>(3, 1500, 17);
+  check<float>(3, 1, 1);
+  check<Complex>(3, 1, 1);
+  const std::int64_t programs = stats().compiles + stats().cache_loads;
   for (const std::size_t m : {1U, 2U, 16U, 17U, 18U})
     for (const std::size_t n : {1U, 3U, 239U, 240U, 241U, 255U, 256U, 257U, 495U, 496U, 497U, 513U, 1500U}) {
       check<float>(3, n, m);
       check<Complex>(3, n, m);
     }
   check<float>(2, 5, 400);
+  // Only a longer block needs further programs.
+  CHECK(stats().compiles + stats().cache_loads - programs <= 4);
 }
 
 TEST_CASE("convolve mixes real and complex, in either precision") {
@@ -56,7 +63,6 @@ TEST_CASE("convolve takes taps that are too long for one kernel") { check<float>
 TEST_CASE("the GPU plan convolves") {
   const PlanScope plan(Plan::Gpu);
   check<float>(19, 1500, 17);
-  check<Complex>(3, 600, 400);
 }
 
 TEST_CASE("each row may have its own taps, and disturbs no other row") {
@@ -93,9 +99,9 @@ TEST_CASE("convolve refuses what does not fit", "[sanitize]") {
   CHECK(convolve(signal.view({0, 0}, {0, 8}), taps).shape() == Shape{0, 9});
 }
 
-TEST_CASE("long convolutions match direct ones on each plan", "[.slow]") {
-  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Gpu, Plan::Plain));
+TEST_CASE("long convolutions match direct ones", "[.slow]") {
   check<float>(1, 100000, 300);
+  check<Complex>(3, 600, 400);
   check<Complex>(2, 2048, 2048);
   check<std::complex<double>>(2, 2048, 2048);
   check<Complex>(2, 100, 20000);

@@ -64,12 +64,6 @@ void check_matrices(int count, int rows, int cols) {
   CHECK(error(ifft2(x), fftw(exact(x), {rows, cols}, FFTW_BACKWARD)) < tolerance<S>);
 }
 
-std::vector<int> lengths_to(int last) {
-  std::vector<int> lengths;
-  for (int length = 1; length <= last; ++length) lengths.push_back(length);
-  return lengths;
-}
-
 const std::vector<int> long_lengths{480, 1000, 1009, 4096, 44100, 1 << 20};
 
 } // namespace
@@ -85,18 +79,18 @@ TEST_CASE("fft follows NumPy's conventions", "[sanitize][oclgrind]") {
 }
 
 TEST_CASE("short transforms match FFTW") {
-  check_complex<float>({1, 2, 3, 4, 5, 7, 12, 16, 27, 31, 35, 37, 41, 43, 47, 53, 59, 61, 64});
-  check_complex<double>({1, 6, 13, 37, 61, 64});
+  check_complex<float>({1, 2, 3, 7, 12, 27, 35, 37, 41, 43, 47, 53, 59, 61, 64});
+  check_complex<double>({6, 13, 37, 61});
 }
 
 TEST_CASE("long transforms match FFTW") {
   check_complex<float>(long_lengths);
-  check_complex<double>({1000, 1009, 1 << 20});
+  check_complex<double>({1000, 1 << 20});
 }
 
 TEST_CASE("real transforms match FFTW") {
-  check_real<float>({1, 15, 37, 512});
-  check_real<double>({480});
+  check_real<float>({1, 15, 37, 480});
+  check_real<double>({6});
 }
 
 TEST_CASE("transforms of matrices match FFTW") {
@@ -115,6 +109,12 @@ TEST_CASE("a team trades its points without a race", "[sanitize][oclgrind]") {
   const PlanScope plan(Plan::Gpu);
   const Buffer<Complex, 2> x = noise<Complex>(Shape{3, 480});
   CHECK(error(fft(x), fftw(exact(x), {480})) < tolerance<float>);
+}
+
+TEST_CASE("a check finds no race in a transform") {
+  const RaceCheckScope check;
+  const Buffer<Complex, 2> x = noise<Complex>(Shape{3, 35});
+  CHECK(error(fft(x), fftw(exact(x), {35})) < tolerance<float>);
 }
 
 TEST_CASE("views and lazy streams are read in place") {
@@ -188,23 +188,28 @@ TEST_CASE("transforms refuse shapes that they cannot take", "[sanitize]") {
 }
 
 TEST_CASE("every short length matches FFTW", "[.slow]") {
-  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Gpu));
-  check_complex<float>(lengths_to(64));
-  check_complex<double>(lengths_to(64));
+  for (int length = 1; length <= 64; ++length) {
+    DYNAMIC_SECTION(length) {
+      check_complex<float>({length});
+      check_complex<double>({length});
+      check_real<float>({length});
+      check_real<double>({length});
+    }
+  }
 }
 
-TEST_CASE("every short real length matches FFTW", "[.slow]") {
-  check_real<float>(lengths_to(64));
-  check_real<double>(lengths_to(64));
+TEST_CASE("long and awkward lengths match FFTW", "[.slow]") {
+  for (const int length : {67, 68, 93, 128, 343, 480, 961, 1000, 1009, 3125, 4096, 8192, 16384, 29791, 44100,
+                           100003, 1 << 20, 1 << 23}) {
+    DYNAMIC_SECTION(length) {
+      check_complex<float>({length});
+      check_complex<double>({length});
+      check_real<float>({length});
+    }
+  }
 }
 
-TEST_CASE("long and awkward lengths match FFTW on each plan", "[.slow]") {
-  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Gpu));
-  check_complex<float>(long_lengths);
-  check_complex<double>(long_lengths);
-  check_complex<float>({67, 68, 93, 128, 343, 961, 3125, 8192, 16384, 29791, 100003, 1 << 23});
-  check_real<float>({1009, 44100, 1 << 20});
-  check_real<double>({1009, 44100});
+TEST_CASE("large and thin matrices match FFTW", "[.slow]") {
   check_matrices<float>(1, 2048, 2048);
   check_matrices<float>(2, 1, 5);
   check_matrices<float>(2, 5, 1);

@@ -28,8 +28,8 @@ inline Points odd_butterfly(const Points& x) {
     Complex odd;
     for (std::size_t j = 1; j <= n / 2; ++j) {
       const std::complex<double> w = root(static_cast<std::int64_t>(j * k), static_cast<std::int64_t>(n));
-      even = fused(sums[j], w.real(), even);
-      odd = fused(differences[j], w.imag(), odd);
+      even = even + sums[j] * w.real();
+      odd = odd + differences[j] * w.imag();
     }
     y[k] = {even.re - odd.im, even.im + odd.re};
     y[n - k] = {even.re + odd.im, even.im - odd.re};

@@ -10,39 +10,50 @@
 #include <complex>
 #include <cstdint>
 #include <numbers>
+#include <utility>
 
 namespace rill::fourier {
 
+/// `node * scale`. The constant factor waits for the next sum, where it becomes part of one fma.
 struct Real {
   Ref node{};
+  double scale = 1;
 
   [[nodiscard]] bool is_zero() const { return node.id == ir::none; }
+  [[nodiscard]] core::Type type() const { return ir::Builder::current().type_of(node); }
 };
 
-inline Real constant(core::Type type, double value) {
-  return {dsl::emit::constant(type, type == core::Type::F32
-                                        ? std::bit_cast<std::int32_t>(static_cast<float>(value))
-                                        : std::bit_cast<std::int64_t>(value))};
+inline std::int64_t bits_of(core::Type type, double value) {
+  return type == core::Type::F32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
+                                 : std::bit_cast<std::int64_t>(value);
 }
-inline Ref node_of(Real a, core::Type type) { return a.is_zero() ? constant(type, 0).node : a.node; }
+inline Ref constant(core::Type type, double value) { return dsl::emit::constant(type, bits_of(type, value)); }
+inline Ref node_of(const Real& a, core::Type type) {
+  if (a.is_zero()) return constant(type, 0);
+  if (a.scale == 1) return a.node;
+  return a.scale == -1 ? dsl::emit::apply(Op::Neg, a.node)
+                       : dsl::emit::apply(Op::Mul, a.node, constant(type, a.scale));
+}
 
-inline Real operator-(Real a) { return a.is_zero() ? a : Real{dsl::emit::apply(Op::Neg, a.node)}; }
+inline Real operator*(const Real& a, double b) { return {a.node, a.scale * b}; }
+inline Real operator-(const Real& a) { return a * -1.0; }
 inline Real operator+(Real a, Real b) {
-  return a.is_zero() ? b : b.is_zero() ? a : Real{dsl::emit::apply(Op::Add, a.node, b.node)};
+  if (a.is_zero() || b.is_zero()) return a.is_zero() ? b : a;
+  // The sum keeps the larger scale, which is 1 if either is.
+  if (std::abs(a.scale) < std::abs(b.scale) || (a.scale == -b.scale && a.scale < 0)) std::swap(a, b);
+  const double ratio = b.scale / a.scale;
+  if (std::abs(ratio) == 1) return {dsl::emit::apply(ratio > 0 ? Op::Add : Op::Sub, a.node, b.node), a.scale};
+  return {dsl::emit::apply(Op::Fma, b.node, constant(b.type(), ratio), a.node), a.scale};
 }
-inline Real operator-(Real a, Real b) {
-  return a.is_zero() ? -b : b.is_zero() ? a : Real{dsl::emit::apply(Op::Sub, a.node, b.node)};
-}
-inline Real operator*(Real a, Real b) {
-  return a.is_zero() || b.is_zero() ? Real{} : Real{dsl::emit::apply(Op::Mul, a.node, b.node)};
+inline Real operator-(const Real& a, const Real& b) { return a + -b; }
+inline Real operator*(const Real& a, const Real& b) {
+  if (a.is_zero() || b.is_zero()) return {};
+  return {dsl::emit::apply(Op::Mul, a.node, b.node), a.scale * b.scale};
 }
 /// a * b + c
-inline Real fused(Real a, Real b, Real c) {
+inline Real fused(const Real& a, const Real& b, const Real& c) {
   if (a.is_zero() || b.is_zero() || c.is_zero()) return a * b + c;
-  return {dsl::emit::apply(Op::Fma, a.node, b.node, c.node)};
-}
-inline Real fused(Real a, double b, Real c) {
-  return a.is_zero() ? c : fused(a, constant(ir::Builder::current().type_of(a.node), b), c);
+  return {dsl::emit::apply(Op::Fma, node_of(a * b.scale, a.type()), b.node, node_of(c, a.type()))};
 }
 
 struct Complex {
@@ -52,11 +63,9 @@ struct Complex {
 
 inline Complex operator+(const Complex& a, const Complex& b) { return {a.re + b.re, a.im + b.im}; }
 inline Complex operator-(const Complex& a, const Complex& b) { return {a.re - b.re, a.im - b.im}; }
+inline Complex operator*(const Complex& a, double b) { return {a.re * b, a.im * b}; }
 inline Complex operator*(const Complex& a, const Complex& b) {
   return {fused(a.re, b.re, -(a.im * b.im)), fused(a.re, b.im, a.im * b.re)};
-}
-inline Complex fused(const Complex& a, double b, const Complex& c) {
-  return {fused(a.re, b, c.re), fused(a.im, b, c.im)};
 }
 inline Complex conjugate(const Complex& a) { return {a.re, -a.im}; }
 
@@ -75,7 +84,7 @@ inline std::complex<double> root(std::int64_t k, std::int64_t n) {
 inline Complex rotated(Complex a, std::int64_t k, std::int64_t n) {
   if (4 * k % n != 0) {
     const std::complex<double> by = root(k, n);
-    return fused({-a.im, a.re}, by.imag(), fused(a, by.real(), {}));
+    return a * by.real() + Complex{-a.im, a.re} * by.imag();
   }
   for (std::int64_t turn = 0; turn < 4 * k / n % 4; ++turn) a = {a.im, -a.re};
   return a;
@@ -86,7 +95,7 @@ template <class Read>
 Complex zero_unless(const Condition& condition, core::Type type, const Read& read) {
   if (condition.is_known()) return condition.holds ? read() : Complex{};
   ir::Builder& builder = ir::Builder::current();
-  const Ref zero = constant(type, 0).node;
+  const Ref zero = constant(type, 0);
   const Ref re = builder.variable(zero);
   const Ref im = builder.variable(zero);
   Complex value;

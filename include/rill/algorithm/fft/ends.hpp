@@ -3,6 +3,7 @@
 // What a kernel does between its buffers and its transform: padding, blocks, half spectra, Bluestein's chirp
 // and the conjugates of an inverse. None of these costs a pass over memory.
 
+#include <rill/algorithm/fft/input.hpp>
 #include <rill/algorithm/fft/memory.hpp>
 #include <rill/algorithm/fft/task.hpp>
 #include <rill/launch/reader.hpp>
@@ -10,27 +11,27 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace rill::fourier {
 
 /// The parameters of each kernel, as one trace sees them. `Pass::launch` supplies them in this order.
 struct Parameters {
   /// `size` is the length of the transform: the task's, or Bluestein's padded one.
-  Parameters(const Task& of, std::int64_t size, const launch::Reader& reader, bool gives_complex)
-      : task(of), is_chirped(size != of.length), input(reader),
+  Parameters(const Task& of, std::int64_t size, const Input& data, launch::Reader& reader, bool gives_complex)
+      : task(of), is_chirped(size != of.length), input(reader), buffer(declare(data, reader)),
         output(ir::Access::Scatter, of.type, gives_complex, {2}),
-        weights(ir::Access::Gather, of.type, true, {1}), gains(ir::Access::Gather, of.type, true, {2}),
-        roots(ir::Access::Gather, of.type, false, {1}), rows(argument(1)), last_gains(argument(0)),
-        length(argument(size / 4 + 1, size / 2)), input_length(argument(1)), output_length(argument(1)),
-        blocks(argument(1)), step(argument(0)), lead(argument(0)), extents{argument(1), argument(1)},
-        sign(real_argument()), scale(real_argument()) {
+        gains(ir::Access::Gather, of.type, true, {2}), weights(of.type, true), roots(of.type, false),
+        rows(argument(1)), last_gains(argument(0)), length(argument(size / 4 + 1, size / 2)),
+        input_length(argument(1)), output_length(argument(1)), blocks(argument(1)), step(argument(0)),
+        lead(argument(0)), extents{argument(1), argument(1)}, sign(real_argument()), scale(real_argument()) {
     // Lengths that pad to one size share their programs.
     if (!is_chirped) length = size;
     if (task.kind != Task::Kind::Convolution) blocks = 1;
   }
 
-  /// Element `at` of a row of the input.
-  [[nodiscard]] Complex read(const Index& row, const Index& at) const {
+  /// Element `at` of a row of the input where the condition holds, and elsewhere zero.
+  [[nodiscard]] Complex read(const Index& row, const Index& at, const Condition& condition = {}) const {
     const std::size_t rank = input.source().extents.rank;
     std::array<Index, core::max_rank> position{row};
     for (std::size_t d = rank - 1; d-- > 1;) {
@@ -38,22 +39,27 @@ struct Parameters {
       position[0] = position[0] / extents[d - 1];
     }
     position[rank - 1] = at;
-    std::array<Ref, core::max_rank> subscripts{};
-    for (std::size_t d = 0; d < rank; ++d) subscripts[d] = position[d].ref();
-    std::array<Ref, 2> leaves{};
-    input.read({subscripts.data(), rank}, leaves.data());
-    return {{leaves[0]}, {leaves[1]}};
+    if (buffer) return buffer->read({position.data(), rank}, condition);
+    return zero_unless(condition, task.type, [&] {
+      std::array<Ref, core::max_rank> subscripts{};
+      for (std::size_t d = 0; d < rank; ++d) subscripts[d] = position[d].ref();
+      std::array<Ref, 2> leaves{};
+      input.read({subscripts.data(), rank}, leaves.data());
+      return Complex{{leaves[0]}, {leaves[1]}};
+    });
   }
 
   const Task& task;
   bool is_chirped;
 
   const launch::Reader& input;
+  /// Stands in for the reader, unless the input is lazy.
+  std::optional<Cells> buffer;
   Cells output;
-  /// The chirp, or the factors that fold a real block.
-  Cells weights;
   Cells gains;
-  Cells roots;
+  /// The chirp, or the factors that fold a real block.
+  Twice weights;
+  Twice roots;
 
   /// Each block counts as a row.
   Index rows;
@@ -70,6 +76,11 @@ struct Parameters {
   Real scale;
 
 private:
+  static std::optional<Cells> declare(const Input& data, launch::Reader& reader) {
+    if (data.is_buffer()) return Cells(ir::Access::Gather, data.type, data.is_complex, {data.extents.rank});
+    reader.declare(0);
+    return std::nullopt;
+  }
   static Index argument(std::int64_t low, std::int64_t high = most_points) {
     return {ir::Builder::current().argument(core::Type::I32), low, high};
   }
@@ -82,19 +93,20 @@ class Line final : public Sequence {
 public:
   Line(const Parameters& given, const Index& row, const Index& column, bool is_first, bool is_last)
       : given_(given), task_(given.task), row_(row), column_(column), is_first_(is_first), is_last_(is_last),
-        signal_(row / given.blocks), start_(row % given.blocks * given.step - given.lead) {}
+        signal_(row / given.blocks), start_(row % given.blocks * given.step - given.lead),
+        kept_(lesser(given.step, given.output_length - (start_ + given.lead))) {}
 
   [[nodiscard]] Complex get(const Spot& spot) const override {
     const Index at = spot.index();
     if (!is_first_) return given_.read(row_, place(at));
     if (task_.has_blocks()) {
       if (!task_.is_folded) return sample(at);
-      return Complex{sample(at).re, sample(at + task_.length).re} * given_.weights.read({at});
+      return folded({sample(at).re, sample(at + task_.length).re}, spot, given_.weights.on_reading);
     }
     return zero_unless(at < given_.length, task_.type, [&] {
       const Complex x = task_.kind == Task::Kind::FromHalf ? mirrored(at) : given_.read(row_, place(at));
       const Complex turned{x.re, x.im * given_.sign};
-      return given_.is_chirped ? turned * given_.weights.read({at}) : turned;
+      return given_.is_chirped ? turned * given_.weights.on_reading.read({at}) : turned;
     });
   }
 
@@ -103,12 +115,12 @@ public:
     if (!is_last_) return given_.output.write({row_, place(at)}, value);
     if (task_.kind == Task::Kind::Convolution) {
       if (!task_.is_folded) return put_sample(at, conjugate(value));
-      const Complex pair = conjugate(value * given_.weights.read({at}));
+      const Complex pair = conjugate(folded(value, spot, given_.weights.on_writing));
       put_sample(at, {pair.re});
       return put_sample(at + task_.length, {pair.im});
     }
     when(at < (task_.kind == Task::Kind::ToHalf ? given_.length / 2 + 1 : given_.length), [&] {
-      const Complex y = given_.is_chirped ? conjugate(value) * given_.weights.read({at}) : value;
+      const Complex y = given_.is_chirped ? conjugate(value) * given_.weights.on_writing.read({at}) : value;
       given_.output.write({row_, place(at)}, {y.re * given_.scale, y.im * (given_.scale * given_.sign)});
     });
   }
@@ -129,16 +141,18 @@ private:
     return {x.re, if_so((Index(0) < at) & (at < opposite)) - if_so(opposite < at)};
   }
 
+  /// value * root(-position, 4 * length)
+  [[nodiscard]] Complex folded(const Complex& value, const Spot& spot, const Cells& weights) const {
+    const std::int64_t turn = 4 * task_.length;
+    return rotated(value * weights.read({spot.digit * spot.step}), turn - spot.offset, turn);
+  }
+
   [[nodiscard]] Complex sample(const Index& at) const {
-    const Index position = start_ + at;
-    const Ref inside = dsl::emit::apply(Op::InRange, position.ref(), given_.input_length.ref());
-    return zero_unless({.node = inside}, task_.type, [&] { return given_.read(signal_, position); });
+    return given_.read(signal_, start_ + at, is_within(start_ + at, given_.input_length));
   }
 
   void put_sample(const Index& at, const Complex& value) const {
-    const Index kept = lesser(given_.step, given_.output_length - (start_ + given_.lead));
-    const Ref inside = dsl::emit::apply(Op::InRange, (at - given_.lead).ref(), kept.ref());
-    when({.node = inside}, [&] { given_.output.write({signal_, start_ + at}, value); });
+    given_.output.write({signal_, start_ + at}, value, is_within(at - given_.lead, kept_));
   }
 
   const Parameters& given_;
@@ -150,6 +164,8 @@ private:
   /// The row of the user's data that a block is cut from, and where in it.
   Index signal_;
   Index start_;
+  /// How many outputs it gives.
+  Index kept_;
 };
 
 /// The spectrum that a line is multiplied by: its signal's own, or the one that all share.

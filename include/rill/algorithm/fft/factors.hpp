@@ -20,7 +20,7 @@ inline constexpr std::int64_t longest_cached_row = 16384;
 inline constexpr std::int64_t lane_bytes = 16384;
 
 /// On a GPU: the instances that a group should and may have, and the Shared memory that it may use.
-inline constexpr std::int64_t usual_group = 256;
+inline constexpr std::int64_t usual_group = 128;
 inline constexpr std::int64_t largest_group = 512;
 inline constexpr std::int64_t group_bytes = 48 << 10;
 /// The neighbouring bytes that a group must, and should, take from each row of a matrix.

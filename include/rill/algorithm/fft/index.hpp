@@ -44,6 +44,8 @@ inline Index lesser(const Index& a, const Index& b) {
   return b.high <= a.low ? b : combine(Op::Min, a, b, std::min(a.low, b.low), std::min(a.high, b.high));
 }
 
+inline Ref natural(const Index& a) { return ir::Builder::current().convert(core::Type::U32, a.ref()); }
+
 // These three take no negative operand.
 inline Index operator*(const Index& a, const Index& b) {
   return b.is(1) ? a : combine(Op::Mul, a, b, a.low * b.low, a.high * b.high);
@@ -52,8 +54,7 @@ inline Index operator/(const Index& a, const Index& b) {
   if (b.is(1)) return a;
   if (a.low / b.high == a.high / b.low) return a.low / b.high;
   ir::Builder& builder = ir::Builder::current();
-  const Ref quotient = builder.apply(Op::Div, builder.convert(core::Type::U32, a.ref()),
-                                     builder.convert(core::Type::U32, b.ref()), {}, ir::flag::unchecked);
+  const Ref quotient = builder.apply(Op::Div, natural(a), natural(b), {}, ir::flag::unchecked);
   return {builder.convert(core::Type::I32, quotient), a.low / b.high, a.high / b.low};
 }
 inline Index operator%(const Index& a, const Index& b) {
@@ -73,6 +74,11 @@ struct Condition {
 inline Condition operator<(const Index& a, const Index& b) {
   if (a.high < b.low || a.low >= b.high) return {a.high < b.low};
   return {.node = dsl::emit::apply(Op::Less, a.ref(), b.ref())};
+}
+/// 0 <= a < limit. Unlike Op::InRange, it does not tempt the optimiser into a program for each limit.
+inline Condition is_within(const Index& a, const Index& limit) {
+  if (a.low >= 0) return a < limit;
+  return {.node = dsl::emit::apply(Op::Less, natural(a), natural(limit))};
 }
 inline Condition operator&(const Condition& a, const Condition& b) {
   if (a.is_known()) return a.holds ? b : a;

@@ -78,6 +78,20 @@ public:
       trace_teams(given, roots, group, local);
   }
 
+  /// Tells a CPU what it will read next, and that the output need not pass through the cache.
+  void add_hints(ir::Kernel& trace, const Input& input) const {
+    if (!has_lanes_) return;
+    const std::int64_t next_row = split_.radix != 0 ? stage_.radix : lanes_ * stage_.radix;
+    ir::Memory& source = trace.memories[0];
+    if (input.is_buffer())
+      source.lookahead = source.size * (is_row(stage_.reads_packed()) ? next_row : 2 * lines());
+    const bool is_aligned = lines() == 1
+                                ? (split_.radix != 0 ? split_.radix : stage_.radix) % lanes_ == 0
+                                : extents_[fastest_digit()] % lanes_ == 0 && stage_.radix % lanes_ == 0;
+    for (ir::Memory& memory : trace.memories)
+      memory.is_filled = is_aligned && memory.access == ir::Access::Scatter;
+  }
+
 private:
   /// Which butterfly: its p, q and column, and its row.
   struct Place {

@@ -4,10 +4,11 @@
 
 #include <rill/algorithm/fft/complex.hpp>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace rill::fourier {
@@ -45,20 +46,31 @@ public:
         {access, ir::Edge::Unchecked, rank, -1, size, scalar, size, extents.of}, ir::flag::uninitialised));
   }
 
-  [[nodiscard]] Complex read(std::initializer_list<Index> position) const {
+  /// The address is computed outside the condition, where neighbouring accesses can share the work.
+  [[nodiscard]] Complex read(std::span<const Index> position, const Condition& condition = {}) const {
     ir::Builder& builder = ir::Builder::current();
     const Ref place = element(position);
-    return {{builder.load(place, type_, 0)},
-            {is_complex_ ? builder.load(place, type_, core::size_of(type_)) : Ref{}}};
+    return zero_unless(condition, type_, [&] {
+      return Complex{{builder.load(place, type_, 0)},
+                     {is_complex_ ? builder.load(place, type_, core::size_of(type_)) : Ref{}}};
+    });
   }
-  void write(std::initializer_list<Index> position, const Complex& value) const {
+  [[nodiscard]] Complex read(std::initializer_list<Index> position) const {
+    return read(std::span(position));
+  }
+
+  void write(std::initializer_list<Index> position, const Complex& value,
+             const Condition& condition = {}) const {
+    ir::Builder& builder = ir::Builder::current();
     const Ref place = element(position);
-    ir::Builder::current().store(place, 0, node_of(value.re, type_));
-    if (is_complex_) ir::Builder::current().store(place, core::size_of(type_), node_of(value.im, type_));
+    when(condition, [&] {
+      builder.store(place, 0, node_of(value.re, type_));
+      if (is_complex_) builder.store(place, core::size_of(type_), node_of(value.im, type_));
+    });
   }
 
 private:
-  [[nodiscard]] Ref element(std::initializer_list<Index> position) const {
+  [[nodiscard]] Ref element(std::span<const Index> position) const {
     Ref place = whole_;
     for (const Index& index : position)
       place = ir::Builder::current().subscript(place, index.ref(), ir::flag::unchecked);
@@ -143,24 +155,39 @@ private:
   std::vector<double> numbers_;
 };
 
+/// A table that a kernel takes as two parameters. A convolution reads the same entries on its way in and on
+/// its way out, and a compiler that knew it would hold them all in registers meanwhile.
+struct Twice {
+  Twice(core::Type type, bool is_complex)
+      : on_reading(ir::Access::Gather, type, is_complex, {1}),
+        on_writing(ir::Access::Gather, type, is_complex, {1}) {}
+
+  Cells on_reading;
+  Cells on_writing;
+};
+
 /// A RootTable as one trace sees it.
 struct Roots {
   RootTable& table;
-  Cells cells;
+  const Twice& cells;
   core::Type type;
-  /// Neighbouring instances have neighbouring digits, rather than neighbouring values of p.
-  bool is_by_digit;
+  /// Neighbouring instances are in one team, and so have neighbouring digits.
+  bool has_teams;
 
   /// value * root(p * k, order), for p below `ps`.
-  [[nodiscard]] Complex rotate(const Complex& value, const Index& p, std::int64_t ps, const Spot& k,
-                               std::int64_t order) const {
+  [[nodiscard]] Complex rotate(const Complex& value, const Cells& from, const Index& p, std::int64_t ps,
+                               const Spot& k, std::int64_t order) const {
     if (ps == 1) return value;
     const auto by_offset = [&](const Complex& a, std::int64_t offset) {
-      return offset == 0 ? a : a * table.read(cells, {order, ps, 1, 0, offset, false}, p, 0);
+      return offset == 0 ? a : a * table.read(from, {order, ps, 1, 0, offset, false}, p, 0);
     };
-    if (k.digit.is_known()) return by_offset(value, k.index().low);
-    return by_offset(value, k.offset) *
-           table.read(cells, {order, ps, k.digit.high + 1, k.step, 0, is_by_digit}, p, k.digit);
+    if (!k.digit.is_known())
+      return by_offset(value, k.offset) *
+             table.read(from, {order, ps, k.digit.high + 1, k.step, 0, has_teams}, p, k.digit);
+    // A GPU multiplies faster than it loads.
+    const std::int64_t whole = k.index().low;
+    const std::int64_t part = has_teams ? whole % 4 : 0;
+    return by_offset(by_offset(value, whole - part), part);
   }
 };
 

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -87,26 +86,24 @@ private:
   ir::Kernel traced(launch::Reader& reader, const Operands& operands) {
     ir::Builder builder(*operands.placement.target);
     builder.set_domain_rank(2);
-    reader.declare(0);
     const bool gives_complex = operands.output.type().size > core::size_of(task_.type);
-    layout_.trace(Parameters(task_, size_, reader, gives_complex), table_);
-    return builder.finish();
+    layout_.trace(Parameters(task_, size_, operands.input, reader, gives_complex), table_);
+    ir::Kernel trace = builder.finish();
+    layout_.add_hints(trace, operands.input);
+    return trace;
   }
 
   /// In the order of Parameters.
   void supply(const Operands& operands, launch::Call& call) const {
     const Numbers& numbers = operands.numbers;
     const core::Coordinates& extents = operands.input.extents.of;
-    const auto bits = [&](double value) -> std::int64_t {
-      return task_.type == core::Type::F64 ? std::bit_cast<std::int64_t>(value)
-                                           : std::bit_cast<std::uint32_t>(static_cast<float>(value));
-    };
-    for (const launch::Elements* elements : {&operands.output, &operands.weights, &operands.gains, &roots_})
+    for (const launch::Elements* elements :
+         {&operands.output, &operands.gains, &operands.weights, &operands.weights, &roots_, &roots_})
       call.buffers.push_back(elements->region());
     for (const std::int64_t value :
          {operands.rows, operands.gains.layout().extents.of[0] - 1, task_.length, numbers.input_length,
           numbers.output_length, numbers.blocks, numbers.step, numbers.lead, extents[1], extents[2],
-          bits(numbers.is_inverse ? -1 : 1), bits(numbers.scale)})
+          bits_of(task_.type, numbers.is_inverse ? -1 : 1), bits_of(task_.type, numbers.scale)})
       call.arguments.push_back(value);
   }
 

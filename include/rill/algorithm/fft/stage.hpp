@@ -91,10 +91,10 @@ public:
     return {first_ + spot.digit * (spot.step * step_), 1, spot.offset * step_};
   }
   [[nodiscard]] Complex get(const Spot& spot) const override {
-    return roots_.rotate(whole_->get(in_whole(spot)), p_, ps_, spot, order_);
+    return roots_.rotate(whole_->get(in_whole(spot)), roots_.cells.on_reading, p_, ps_, spot, order_);
   }
   void set(const Spot& spot, const Complex& value) const override {
-    whole_->set(in_whole(spot), roots_.rotate(value, p_, ps_, spot, order_));
+    whole_->set(in_whole(spot), roots_.rotate(value, roots_.cells.on_writing, p_, ps_, spot, order_));
   }
 
 private:
