@@ -99,7 +99,7 @@ private:
                                     : unknown_trips;
     profile_.has_loop = true;
     profile_.has_divergent_loop = profile_.has_divergent_loop || splits;
-    return {frame.weight * trips, frame.vector_weight * trips / (splits ? occupancy : 1), id,
+    return {frame.weight * std::max(trips, 1.0), frame.vector_weight * trips / (splits ? occupancy : 1), id,
             frame.is_divergent};
   }
 
