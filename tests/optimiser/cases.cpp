@@ -78,3 +78,14 @@ TEST_CASE("a chain of 300 else_ifs builds") {
   })(values);
   CHECK(values.to_vector() == tabulate(320, [](int i) { return i < 300 ? 7 * i : i; }));
 }
+
+TEST_CASE("tiles of one instance cover an odd domain at any offset") {
+  const PlanScope plan(Plan::Gpu);
+  Buffer<int, 1> values(counting(140));
+  const auto halve =
+      kernel([](InOut<int, 1> value) { while_([&] { return value > 9; }, [&] { value /= 2; }); });
+  halve(values.view({0, 131}));
+  CHECK(values.at(130) == 8);
+  halve(values.view({7, 140}));
+  CHECK(values.at(139) == 8);
+}

@@ -20,7 +20,8 @@ namespace detail {
 /// The first position from `from` on at which the lead buffer's first row is aligned, or else `from`.
 inline std::int64_t next_aligned(const Facts& facts, const Tile& tile, std::int64_t from,
                                  std::int64_t alignment) {
-  if (tile.lead < 0 || tile.is_spread) return from;
+  // A tile of one instance may have no edge version to run what is skipped.
+  if (tile.lead < 0 || tile.is_spread || tile.instances() == 1) return from;
   const std::size_t lead = static_cast<std::size_t>(tile.lead);
   for (std::int64_t x = from; x < from + 2LL * tile.width(); ++x)
     if (((facts.layouts[lead]->offset + x * facts.trace->memories[lead].size) & (alignment - 1)) == 0)
@@ -84,7 +85,8 @@ inline void lay_out_grid(Facts& facts, const Tile& tile, Box& box) {
   const std::size_t rank = facts.form->rank;
   const std::size_t x = rank - 1;
   // An edge that ends inside a 32-byte sector would make the memory system read it before writing it.
-  const std::int64_t pair = tile.lead >= 0 && box.high[x] >= 64LL * tile.columns ? 2 : 1;
+  const std::int64_t pair =
+      tile.lead >= 0 && tile.instances() > 1 && box.high[x] >= 64LL * tile.columns ? 2 : 1;
   fit(box, x, pair * tile.columns, next_aligned(facts, tile, box.low[x], 16 * pair), false);
   if (x > 0) fit(box, x - 1, tile.rows, divide_up(box.low[x - 1], tile.rows) * tile.rows, false);
   if (box.count(rank) == 0) box = {};
