@@ -4,6 +4,9 @@
 
 #include <rill/algorithm/fft.hpp>
 #include <rill/algorithm/generate.hpp>
+#include <rill/algorithm/random.hpp>
+#include <rill/algorithm/reduce.hpp>
+#include <rill/algorithm/reduce_parameter.hpp>
 #include <rill/core/error.hpp>
 #include <rill/core/version.hpp>
 #include <rill/launch/buffer.hpp>

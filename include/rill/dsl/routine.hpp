@@ -40,6 +40,9 @@ public:
     ir::Builder::current().splice(code_, arguments, results_, result);
   }
 
+  /// Whether the code shows that swapping its two arguments changes no bit of the result.
+  [[nodiscard]] RILL_DECL bool is_symmetric() const;
+
   /// The number of operations.
   [[nodiscard]] std::int64_t size() const { return code_.size(); }
 

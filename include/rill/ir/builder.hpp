@@ -67,6 +67,9 @@ public:
   RILL_DECL Type type_of(Ref a);
 
   RILL_DECL Ref variable(Ref initial);
+  /// A Variable with flag::carried and `flags`. It must stand outside every block that an instance may leave.
+  RILL_DECL Ref carried_variable(Type type, std::int64_t bits, std::uint32_t memory, std::int64_t offset,
+                                 std::uint8_t flags);
   RILL_DECL Ref get(Ref variable);
   RILL_DECL void set(Ref variable, Ref value);
 

@@ -154,6 +154,16 @@ RILL_DECL Ref Builder::variable(Ref initial) {
   return add({.op = Op::Variable, .type = type_of(initial), .in = {initial.id}});
 }
 
+RILL_DECL Ref Builder::carried_variable(Type type, std::int64_t bits, std::uint32_t memory,
+                                        std::int64_t offset, std::uint8_t flags) {
+  return add({.op = Op::Variable,
+              .type = type,
+              .flags = static_cast<std::uint8_t>(flag::carried | flags),
+              .slot = memory,
+              .in = {constant(type, bits).id},
+              .bits = offset});
+}
+
 RILL_DECL Ref Builder::get(Ref variable) {
   return add({.op = Op::Get, .type = type_of(variable), .in = {variable.id}});
 }

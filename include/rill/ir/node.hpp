@@ -123,7 +123,20 @@ inline constexpr std::uint8_t uninitialised = 16;
 inline constexpr std::uint8_t unlikely = 32;
 /// Write: to a fixed place in the instance's own element, which no other such Write reaches.
 inline constexpr std::uint8_t own = 64;
+/// Variable: outlives its instance. Each lane of a work-item has one, which starts as the constant a and is
+/// written, after the last instance, `bits` bytes into that lane's element of memory `slot`. Those elements
+/// are the launch's slots.
+inline constexpr std::uint8_t carried = 128;
+/// A carried Variable that starts as the number of its slot, and is not written.
+inline constexpr std::uint8_t numbered = 64;
+/// A carried Variable whose slots take the instances in row-major order, or else group by group.
+inline constexpr std::uint8_t ordered = 32;
 } // namespace flag
+
+/// A memory has room for at least this many slots; one that is used only with numbered Variables, for the
+/// second.
+inline constexpr std::int64_t least_slots = 8192;
+inline constexpr std::int64_t least_numbered_slots = 1024;
 
 struct Node {
   Op op = Op::Nop;
@@ -145,6 +158,8 @@ constexpr bool opens_block(Op op) { return op == Op::If || op == Op::Scope || is
 constexpr bool is_reference(Op op) { return op >= Op::Whole && op <= Op::Member; }
 constexpr bool is_access(Op op) { return op >= Op::Read && op <= Op::Atomic; }
 constexpr bool is_warp(Op op) { return op >= Op::WarpSync && op <= Op::WarpMatch; }
+
+constexpr bool is_carried(const Node& node) { return node.op == Op::Variable && node.has(flag::carried); }
 
 /// Visible from every later node, whatever block it stands in.
 constexpr bool is_everywhere(Op op) { return op == Op::Constant || op == Op::Parameter; }

@@ -134,6 +134,9 @@ template <class P>
   requires(!Parameter<P>::takes_argument)
 struct Binder<P, Blank> final : Binding {
   explicit Binder(Blank& /*argument*/) {}
+  void survey(Call& call) override {
+    call.has_group = call.has_group || requires { P::size(); };
+  }
   static dsl::Unset seed(std::int32_t /*parameter*/) { return {}; }
 };
 

@@ -24,10 +24,13 @@ struct Call {
   core::Extents required{};
   /// That one, or the first that a buffer implies.
   core::Extents domain{};
+  bool has_group = false;
   /// Known once all arguments are surveyed.
   Placement placement{};
   std::vector<Region> buffers{};
   std::vector<std::int64_t> arguments{};
+  /// How many slots the launch's carried variables filled. Known once it is queued.
+  std::int64_t slots = 0;
 
   void offer(const runtime::Storage* candidate) {
     if (storage == nullptr) storage = candidate;

@@ -40,6 +40,8 @@ struct Launch {
   std::span<const std::int64_t> arguments{};
   /// Rank 0 takes the domain from the buffers.
   core::Extents domain{};
+  /// If not null, a launch that runs puts here how many slots its carried variables fill.
+  std::int64_t* slots = nullptr;
 };
 
 /// What the launches of one kernel share: its place in the user's source, and its programs for each device

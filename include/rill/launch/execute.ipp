@@ -152,6 +152,7 @@ struct KernelState::Shared {
     for (;;) {
       runtime::Queue::Lock lock = queue.lock();
       const Dispatch& dispatch = planner->dispatch(values(launch, queue.faults(lock).next_slot()));
+      if (launch.slots != nullptr) *launch.slots = dispatch.slots;
       if (latest != dispatch.program) latest = dispatch.program;
       if (latest->built) return enqueue(queue, lock, dispatch);
       // Other threads may queue work during the build, and take the fault slot: so plan again after it.

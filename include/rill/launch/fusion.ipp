@@ -17,7 +17,7 @@ namespace detail {
 /// A longer chain is split, which bounds the time to build its kernel and the memory that it keeps alive.
 inline constexpr Source::Cost largest_lazy{.steps = 128, .operations = 8000, .buffers = 32};
 /// A loop that extends a chain and consumes it in each pass needs a program for each length up to this one.
-inline constexpr std::int64_t longest_consumed_lazy = 12;
+inline constexpr std::int64_t most_generations = 6;
 
 inline bool is_too_large(const Source::Cost& cost) {
   return cost.steps > largest_lazy.steps || cost.operations > largest_lazy.operations ||
@@ -66,7 +66,9 @@ inline Source::Pointer finished(std::shared_ptr<Source> source) {
   for (const Source::Pointer& input : source->inputs) {
     // Single values feed many kernels, whose programs should not depend on how each was computed.
     const bool is_nested_value = source->extents.rank == 0 && input->kind == Source::Kind::Map;
-    if (is_nested_value || (input->cost.steps > longest_consumed_lazy && input->is_consumed)) settle(input);
+    if (is_nested_value || (input->generations >= most_generations && input->is_consumed)) settle(input);
+    const bool is_extended = input->is_consumed && !input->inputs.empty();
+    source->generations = std::max(source->generations, input->generations + (is_extended ? 1 : 0));
   }
   for (find_cost(*source); is_too_large(source->cost); find_cost(*source)) {
     const Source::Pointer& largest = *std::ranges::max_element(

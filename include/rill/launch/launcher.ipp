@@ -80,7 +80,7 @@ RILL_DECL std::string Launcher::perform(Action action, const Body& body) const {
 
   std::string text;
   with_trace(*call.placement.target, body, [&](const ir::Kernel& trace) {
-    const Launch launch{call.placement, &trace, call.buffers, call.arguments, call.required};
+    const Launch launch{call.placement, &trace, call.buffers, call.arguments, call.required, &call.slots};
     if (action == Action::Run)
       state_->execute(launch);
     else

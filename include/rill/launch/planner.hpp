@@ -67,6 +67,8 @@ struct Dispatch {
   std::vector<std::byte> scalars;
   /// False if the host has proved that this launch cannot fault.
   bool may_fault = false;
+  /// How many slots its carried variables fill.
+  std::int64_t slots = 0;
 };
 
 /// Turns the traces of one kernel into programs for one target, and remembers them. Needs no device.

@@ -133,6 +133,7 @@ RILL_DECL const Dispatch& Planner::dispatch(const LaunchValues& values) {
       passes::groups_to_launch(facts, variant.lowered.privatises, state.target);
 
   Dispatch& dispatch = state.dispatch;
+  dispatch.slots = passes::limit_to_slots(facts, entry.usage, variant.lowered.tile);
   if (dispatch.program != variant.program) dispatch.program = variant.program;
   dispatch.groups = static_cast<std::size_t>(facts[ParameterKind::Launched][0]);
   dispatch.may_fault = !variant.lowered.sites.empty() &&

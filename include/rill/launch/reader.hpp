@@ -90,6 +90,10 @@ class Draft {
 public:
   RILL_DECL explicit Draft(const runtime::Storage* storage);
 
+  /// New elements of any contents, for a kernel that writes them all through subscripts.
+  RILL_DECL static Elements scratch(const Device& device, const core::Extents& extents,
+                                    const types::Description& type);
+
   [[nodiscard]] ir::Builder& builder() { return builder_; }
   /// Adds a buffer, whose subscripts are trusted. It must live until `run`.
   RILL_DECL std::uint32_t add(const Elements& elements, const types::Description& type, ir::Access access);

@@ -258,6 +258,13 @@ RILL_DECL void GatherReader::read(std::span<const ir::Ref> index, ir::Ref* leave
 RILL_DECL Draft::Draft(const runtime::Storage* storage)
     : call_{.placement = place(storage)}, builder_(*call_.placement.target) {}
 
+RILL_DECL Elements Draft::scratch(const Device& device, const core::Extents& extents,
+                                  const types::Description& type) {
+  Elements elements(device, extents, {type.size, type.alignment});
+  elements.storage()->written(device.queue()->lock(), elements.storage()->whole(), true, {});
+  return elements;
+}
+
 RILL_DECL std::uint32_t Draft::add(const Elements& elements, const types::Description& type,
                                    ir::Access access) {
   ir::Memory memory = dsl::emit::memory_of(type, access, elements.layout().extents.rank);

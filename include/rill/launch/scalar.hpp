@@ -84,10 +84,19 @@ struct Binder<Uniform<T>, A> final : Reader {
   }
 };
 
-/// A frozen kernel takes its uniforms from the host.
+/// A frozen kernel takes its uniforms from the host, and may still overwrite the Scalar.
+template <class A>
+struct Settled {
+  A& scalar;
+  operator typename A::value_type() const { return scalar.get(); }
+};
+
 template <class T>
 struct Settle<Scalar<T>> {
-  static T get(const Scalar<T>& scalar) { return scalar.get(); }
+  template <class A>
+  static Settled<A> get(A& scalar) {
+    return {scalar};
+  }
 };
 
 } // namespace launch

@@ -34,11 +34,17 @@ public:
   RILL_DECL static Pointer memory(Elements elements, const types::Description& type);
   RILL_DECL static Pointer constant(const void* value, const types::Description& type);
   RILL_DECL static Pointer index(const core::Extents& extents, const types::Description& type);
-  /// The same elements in one dimension.
+  /// The same elements in another shape, or with two dimensions swapped. Null unless that costs nothing.
+  RILL_DECL static Pointer reshaped(const Pointer& input, const core::Extents& extents);
+  RILL_DECL static Pointer transposed(const Pointer& input, std::size_t first, std::size_t second);
+  /// The same elements in one dimension, by division if need be.
   RILL_DECL static Pointer flattened(const Pointer& input);
 
   /// The device of its buffers, or the default one if it reads none.
   [[nodiscard]] RILL_DECL Device device() const;
+
+  /// The first Memory of rank 1 or more that it reads, or null.
+  [[nodiscard]] RILL_DECL const Source* first_buffer() const;
 
   Kind kind;
   const types::Description* type;
@@ -57,6 +63,8 @@ public:
     std::int64_t buffers = 0;
   };
   Cost cost;
+  /// The most streams along one path through its inputs that had been consumed before they were extended.
+  std::int64_t generations = 0;
   /// A kernel has been traced for it.
   mutable std::atomic<bool> is_consumed{false};
 };

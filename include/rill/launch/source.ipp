@@ -13,34 +13,30 @@ namespace rill::launch {
 
 namespace detail {
 
-using Flattened = std::vector<std::pair<const Source*, Source::Pointer>>;
+/// Copies a graph of maps onto new extents, with what `leaf` makes of its other nodes. Null if one of those
+/// is.
+template <class Leaf>
+Source::Pointer rebuilt(const Source::Pointer& input, const core::Extents& extents, const Leaf& leaf,
+                        std::vector<std::pair<const Source*, Source::Pointer>>& done) {
+  if (input->extents.rank == 0) return input;
+  for (const auto& [original, copy] : done)
+    if (original == input.get()) return copy;
+  if (input->kind != Source::Kind::Map) return leaf(*input);
+  std::shared_ptr<Source> copy = std::make_shared<Source>(input->kind, *input->type, extents);
+  for (const Source::Pointer& part : input->inputs)
+    if (copy->inputs.emplace_back(rebuilt(part, extents, leaf, done)) == nullptr) return nullptr;
+  copy->routine = input->routine;
+  copy->storage = input->storage;
+  copy->cost = input->cost;
+  done.emplace_back(input.get(), copy);
+  return copy;
+}
 
-inline Source::Pointer flatten(const Source::Pointer& input, Flattened& done) {
-  if (input->extents.rank <= 1) return input;
-  for (const auto& [original, flat] : done)
-    if (original == input.get()) return flat;
-  const core::Extents extents{1, {input->extents.count()}};
-  if (input->kind == Source::Kind::Index) return Source::index(extents, *input->type);
-  if (input->kind == Source::Kind::Memory) {
-    core::Layout runs = input->elements.layout();
-    core::Layout same = runs;
-    merge_dimensions(runs, same);
-    if (runs.extents.rank <= 1 || input->elements.is_contiguous())
-      return Source::memory(input->elements.reshaped(extents), *input->type);
-  }
-  const bool is_map = input->kind == Source::Kind::Map;
-  std::shared_ptr<Source> flat =
-      std::make_shared<Source>(is_map ? input->kind : Source::Kind::Reshaped, *input->type, extents);
-  if (is_map) {
-    flat->routine = input->routine;
-    for (const Source::Pointer& part : input->inputs) flat->inputs.push_back(flatten(part, done));
-  } else {
-    flat->inputs.push_back(input);
-  }
-  flat->storage = input->storage;
-  flat->cost = input->cost;
-  done.emplace_back(input.get(), flat);
-  return flat;
+inline bool is_evenly_spaced(const Elements& elements) {
+  core::Layout runs = elements.layout();
+  core::Layout same = runs;
+  merge_dimensions(runs, same);
+  return runs.extents.rank <= 1 || elements.is_contiguous();
 }
 
 } // namespace detail
@@ -65,10 +61,47 @@ RILL_DECL Source::Pointer Source::index(const core::Extents& extents, const type
   return std::make_shared<Source>(Kind::Index, type, extents);
 }
 
+RILL_DECL Source::Pointer Source::reshaped(const Pointer& input, const core::Extents& extents) {
+  if (input->extents == extents) return input;
+  const auto leaf = [&](const Source& source) -> Pointer {
+    if (source.kind == Kind::Index) return index(extents, *source.type);
+    if (source.kind != Kind::Memory || !detail::is_evenly_spaced(source.elements)) return nullptr;
+    return memory(source.elements.reshaped(extents), *source.type);
+  };
+  std::vector<std::pair<const Source*, Pointer>> done;
+  return detail::rebuilt(input, extents, leaf, done);
+}
+
+RILL_DECL Source::Pointer Source::transposed(const Pointer& input, std::size_t first, std::size_t second) {
+  core::Extents extents = input->extents;
+  std::swap(extents.of[first], extents.of[second]);
+  const auto leaf = [&](const Source& source) -> Pointer {
+    if (source.kind != Kind::Memory) return nullptr;
+    return memory(
+        source.elements.transposed(static_cast<std::int64_t>(first), static_cast<std::int64_t>(second)),
+        *source.type);
+  };
+  std::vector<std::pair<const Source*, Pointer>> done;
+  return detail::rebuilt(input, extents, leaf, done);
+}
+
 RILL_DECL Source::Pointer Source::flattened(const Pointer& input) {
   input->is_consumed = true;
-  detail::Flattened done;
-  return detail::flatten(input, done);
+  const core::Extents extents{1, {input->extents.count()}};
+  if (Pointer direct = reshaped(input, extents)) return direct;
+  const std::shared_ptr<Source> flat = std::make_shared<Source>(Kind::Reshaped, *input->type, extents);
+  flat->inputs.push_back(input);
+  flat->storage = input->storage;
+  flat->cost = input->cost;
+  return flat;
+}
+
+RILL_DECL const Source* Source::first_buffer() const {
+  if (kind == Kind::Memory && extents.rank != 0) return this;
+  for (const Pointer& input : inputs)
+    if (input->storage != nullptr && input->extents.rank != 0)
+      if (const Source* found = input->first_buffer()) return found;
+  return nullptr;
 }
 
 RILL_DECL Device Source::device() const {

@@ -62,6 +62,27 @@ inline Id fold_product(Emitter& out, const Node& node, std::int64_t factor) {
   return out.apply(Op::Add, out.apply(Op::Mul, a.base, node.in[1], none, flags), offset, none, flags);
 }
 
+/// Whether the bits of `mask`, which are the lowest, are zero in an integer.
+inline bool lacks_low_bits(Emitter& out, Id id, std::int64_t mask, int depth = 4) {
+  const Node node = out[id];
+  if (node.op == Op::Mul) return (out.constant_of(node.in[1]).value_or(-1) & mask) == 0;
+  return node.op == Op::Add && depth > 0 && lacks_low_bits(out, node.in[0], mask, depth - 1) &&
+         lacks_low_bits(out, node.in[1], mask, depth - 1);
+}
+
+/// Neighbours 4i + k share their quotient by 4, and their remainder is known.
+inline Id fold_low_bits(Emitter& out, const Node& node, std::int64_t right) {
+  if (right <= 0 || right >= 16) return none;
+  const int width = node.op == Op::Shr ? static_cast<int>(right)
+                                       : static_cast<int>(std::bit_width(static_cast<unsigned>(right)));
+  const std::int64_t mask = (std::int64_t{1} << width) - 1;
+  const Displaced a = split_constant(out, node.in[0]);
+  if (a.base == none || core::size_of(node.type) < 4 || !lacks_low_bits(out, a.base, mask)) return none;
+  if (node.op == Op::And) return out.bits_like(a.base, a.offset & right);
+  if ((a.offset & mask) == 0) return none;
+  return out.apply(Op::Shr, out.apply(Op::Add, a.base, out.bits_like(a.base, a.offset & ~mask)), node.in[1]);
+}
+
 inline Id fold_integer(Emitter& out, const Node& node) {
   const Id a = node.in[0];
   const Id b = node.in[1];
@@ -76,9 +97,10 @@ inline Id fold_integer(Emitter& out, const Node& node) {
   case Op::Shl:
     return right ? out.apply(Op::Mul, a, out.bits_like(a, *ir::evaluate(Op::Shl, node.type, 1, *right)))
                  : none;
-  case Op::Shr:
+  case Op::Shr: return right == 0 ? a : fold_low_bits(out, node, right.value_or(0));
   case Op::Xor: return right == 0 ? a : none;
-  case Op::And: return right == 0 ? b : right == ones || a == b ? a : none;
+  case Op::And:
+    return right == 0 ? b : right == ones || a == b ? a : fold_low_bits(out, node, right.value_or(0));
   case Op::Or: return right == ones ? b : right == 0 || a == b ? a : none;
   case Op::Not: return out[a].op == Op::Not ? out[a].in[0] : none;
   case Op::Min:

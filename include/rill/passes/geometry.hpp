@@ -59,8 +59,12 @@ inline void lay_out_blocks(Facts& facts, const Tile& tile, Box& box, const core:
   const double most = (tile.effort > 256 ? 256.0 : 16.0) * target.compute_units;
   const double effort = static_cast<double>(facts.instances()) * tile.effort / tile.lanes;
   // PoCL builds a second version of a kernel for a range of 2^16 work-items or more.
-  const std::int64_t blocks =
-      static_cast<std::int64_t>(std::clamp(effort / least_effort, 1.0, std::min(most, 16000.0)));
+  // A carried sum of more terms than this would lose digits.
+  constexpr std::int64_t most_terms = 512;
+  const std::int64_t least =
+      tile.slots == 0 ? 1 : divide_up(facts.instances(), most_terms * tile.instances());
+  const std::int64_t blocks = std::min<std::int64_t>(
+      std::max(static_cast<std::int64_t>(std::min(effort / least_effort, most)), least), 16000);
   std::int64_t across = std::min(columns, divide_up(blocks, bands));
   if (tile.reuses_columns)
     across = std::max(across, std::min(blocks, tile.effort > 256 ? columns : divide_up(columns, 4)));

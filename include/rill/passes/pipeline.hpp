@@ -4,6 +4,7 @@
 
 #include <rill/ir/verifier.hpp>
 #include <rill/passes/addresses.hpp>
+#include <rill/passes/carry.hpp>
 #include <rill/passes/coarsen.hpp>
 #include <rill/passes/expand.hpp>
 #include <rill/passes/geometry.hpp>
@@ -86,7 +87,7 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
       after("short loops", simplify(unroll_short_loops(
                                kernel, tuning.unrolled_size * (facts.form->absorbed_length != 0 ? 3 : 1))));
   const Profile profiled = profile(kernel, facts, vector_lanes(target));
-  const Tile tile = result.tile = choose_tile(profiled, usage, facts, target);
+  const Tile tile = result.tile = fit_to_slots(choose_tile(profiled, usage, facts, target), usage);
   if (tile.unroll > 1)
     kernel = after("unroll", simplify(unroll_loops(kernel, profiled.walking_loops, tile.unroll)));
   kernel = after("expand", expand(kernel, target, fold));
@@ -124,7 +125,7 @@ inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core:
   if (tuned) kernel = after("tables", simplify(find_tables(simplify(simplify(kernel)))));
 
   const Kernel edge = after("expand", expand(kernel, target, folder));
-  const bool tiles = tuned && kernel.size() <= largest_tuned_kernel;
+  const bool tiles = tuned && kernel.size() <= largest_tuned_kernel && !runs_in_order(usage, result.tile);
   const Kernel inner = tiles ? detail::tiled_interior(std::move(kernel), result, usage, facts, target) : edge;
   result.interior_may_fault = detail::reports(inner);
   result.interior_sites = detail::reported_sites(inner, result.sites.size());
@@ -138,6 +139,8 @@ inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core:
     result.privatises = !targets.empty();
     if (result.privatises) kernel = after("privatise", prune(privatise(kernel, targets, form, result.tile)));
   }
+  if (usage.carries != 0)
+    kernel = after("carry", prune(carry(kernel, usage, form, result.tile, result.privatises)));
   kernel.fast_math = kernel.fast_math && edge.fast_math;
   if (!detail::reports(kernel)) result.sites.clear();
   result.kernel = std::move(kernel);

@@ -35,6 +35,14 @@ inline std::map<std::uint32_t, Node> find_private_atomics(const Kernel& kernel, 
   return found;
 }
 
+/// Opens a loop in which `taker` takes every `takers`th of `count` things.
+inline Id begin_turns(Emitter& out, Op taker, Id takers, Id count) {
+  const Id own = out.add({.op = taker, .type = out.type(count)});
+  const Id turns =
+      out.apply(Op::Div, out.plus(out.exact(Op::Sub, out.exact(Op::Add, count, takers), own), -1), takers);
+  return out.exact(Op::Add, own, out.exact(Op::Mul, out.begin_for(out.bits_like(own, 0), turns), takers));
+}
+
 namespace detail {
 
 inline std::int64_t identity_of(ir::AtomicOp op, Type type) {
@@ -58,13 +66,6 @@ inline Kernel privatise(const Kernel& kernel, const std::map<std::uint32_t, Node
     return out.times(out.parameter(kind, index, 0, model.slot),
                      form.buffers[model.slot].unit / core::size_of(model.type));
   };
-  // Opens a loop in which `taker` takes every `takers`th of `count` things.
-  const auto begin_turns = [&](Op taker, Id takers, Id count) {
-    const Id own = out.add({.op = taker, .type = index});
-    const Id turns =
-        out.apply(Op::Div, out.plus(out.exact(Op::Sub, out.exact(Op::Add, count, takers), own), -1), takers);
-    return out.exact(Op::Add, own, out.exact(Op::Mul, out.begin_for(out.constant(index, 0), turns), takers));
-  };
   const Id items = out.constant(index, static_cast<std::int64_t>(tile.group_size));
   const auto identity = [&](const Node& model) {
     return out.constant(model.type, detail::identity_of(static_cast<ir::AtomicOp>(model.bits), model.type));
@@ -78,13 +79,13 @@ inline Kernel privatise(const Kernel& kernel, const std::map<std::uint32_t, Node
                                    .alignment = size,
                                    .extents = {small_atomic_bytes / size}});
     out.add({.op = Op::Declare, .flags = flag::uninitialised, .slot = copies[slot]});
-    const Id place = begin_turns(Op::ItemIndex, items, in_scalars(ParameterKind::Span, model));
+    const Id place = begin_turns(out, Op::ItemIndex, items, in_scalars(ParameterKind::Span, model));
     out.add(
         {.op = Op::Write, .type = model.type, .slot = copies[slot], .in = {place, none, identity(model)}});
     out.end();
   }
   out.add({.op = Op::Barrier});
-  const Id group = begin_turns(Op::GroupIndex, out.parameter(ParameterKind::Launched, index),
+  const Id group = begin_turns(out, Op::GroupIndex, out.parameter(ParameterKind::Launched, index),
                                out.parameter(ParameterKind::Groups, index));
   for (Id id = 1; id < kernel.size(); ++id) {
     Node node = out.translated(id);
@@ -100,7 +101,7 @@ inline Kernel privatise(const Kernel& kernel, const std::map<std::uint32_t, Node
   out.end();
   out.add({.op = Op::Barrier});
   for (const auto& [slot, model] : targets) {
-    const Id place = begin_turns(Op::ItemIndex, items, in_scalars(ParameterKind::Span, model));
+    const Id place = begin_turns(out, Op::ItemIndex, items, in_scalars(ParameterKind::Span, model));
     const Id value = out.add({.op = Op::Read, .type = model.type, .slot = copies[slot], .in = {place}});
     const Type bits = core::unsigned_type(model.type);
     const Id changed = out.apply(Op::NotEqual, out.bitcast(bits, value), out.bitcast(bits, identity(model)));

@@ -106,6 +106,7 @@ private:
   void count(Id id, const Frame& frame) {
     const Node& node = kernel_[id];
     if (ir::is_everywhere(node.op) || frame.weight == 0) return;
+    if (ir::is_carried(node)) profile_.is_repeatable = false;
     if (node.op == Op::Declare && varies_[id] != 0)
       profile_.private_bytes += kernel_.memories[node.slot].bytes();
     const bool is_varying = (varies_[id] & across_) != 0;

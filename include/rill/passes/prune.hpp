@@ -40,6 +40,9 @@ inline std::vector<bool> find_live(const Kernel& kernel, const ir::Blocks& block
     switch (node.op) {
     case Op::Set:
     case Op::Leave: wait_for(node.in[0]); break;
+    case Op::Variable:
+      if (ir::is_carried(node)) mark(id);
+      break;
     case Op::Else:
     case Op::End: wait_for(blocks.parent[id]); break;
     case Op::Declare:

@@ -69,7 +69,7 @@ private:
     case Op::Leave:
       if (!falls_through(id)) out_.copy(id);
       return skip(id, blocks_.side_end(id));
-    case Op::Variable: held_[id] = {node.in[0], id, out_.copy(id)}; break;
+    case Op::Variable: held_[id] = {ir::is_carried(node) ? none : node.in[0], id, out_.copy(id)}; break;
     case Op::Set:
       if (value_of(first) != node.in[1]) held_[first] = {node.in[1], id, out_.copy(id)};
       break;

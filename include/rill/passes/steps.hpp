@@ -31,7 +31,7 @@ namespace detail {
 inline Step step_of(const Kernel& kernel, const Node& node, const std::vector<Step>& steps) {
   bool is_still = true;
   for (const Id operand : node.in) is_still = is_still && steps[operand] == 0;
-  if (node.op == Op::Atomic) return std::nullopt;
+  if (node.op == Op::Atomic || ir::is_carried(node)) return std::nullopt;
   if (is_still || node.op == Op::Any) return 0;
   const Step a = steps[node.in[0]];
   const Step b = steps[node.in[1]];

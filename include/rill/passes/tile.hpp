@@ -31,6 +31,8 @@ struct Tile {
 
   /// The interior has a version of its own.
   bool has_edges = false;
+  /// The slots of one work-item, if the kernel has carried variables.
+  int slots = 0;
   int unroll = 1;
   std::size_t group_size = 1;
   /// The memory whose own elements the tiles are aligned to, or -1.

@@ -42,6 +42,9 @@ struct Usage {
   std::vector<MemoryUsage> memories;
   bool needs_position = false;
   Dimensions narrow_positions = 0;
+  /// The memories of carried variables, and the flags that any of those has.
+  std::set<std::uint32_t> slot_memories{};
+  std::uint8_t carries = 0;
   std::int64_t private_bytes = 0;
   std::int64_t shared_bytes = 0;
 };
@@ -95,6 +98,17 @@ inline void note_access(const Kernel& kernel, const Node& node, MemoryUsage& usa
   usage.leaves[node.bits] = node.op == Op::Store ? kernel[node.in[1]].type : node.type;
 }
 
+inline void note_carried(const Node& node, Usage& usage) {
+  usage.slot_memories.insert(node.slot);
+  usage.carries |= node.flags;
+  if (node.has(flag::numbered)) return;
+  MemoryUsage& memory = usage.memories[node.slot];
+  // Nothing reads the slots that a launch leaves out.
+  memory.is_written = true;
+  memory.always_written.insert(node.bits);
+  memory.leaves[node.bits] = node.type == Type::Bool ? Type::U8 : node.type;
+}
+
 } // namespace detail
 
 /// Takes a pruned trace.
@@ -104,6 +118,7 @@ inline Usage find_usage(const Kernel& kernel) {
     const bool is_narrow = node.type == Type::I32;
     if (node.op >= Op::Load && node.op <= Op::Update)
       detail::note_access(kernel, node, usage.memories[ir::root_of(kernel, node.in[0]).slot]);
+    if (ir::is_carried(node)) detail::note_carried(node, usage);
     if (node.op == Op::Extent && is_narrow)
       usage.memories[node.slot].narrow_extents |= only(static_cast<std::size_t>(node.bits));
     if (node.op >= Op::DomainExtent && node.op <= Op::LocalPosition) {
