@@ -133,7 +133,11 @@ inline std::string report(Prelude& prelude, const Node& node, const Operands& in
       "typedef struct {\n  uint site;\n  uint unused;\n  long subscript;\n  long instance;\n} Fault;");
   std::string name =
       prelude.function("report", R"(void $F(global Fault* fault, int site, long subscript, long instance) {
-  if (site == 0 || *(volatile global uint*)&fault->site != 0 || atomic_cmpxchg(&fault->site, 0u, (uint)site) != 0) return;
+#ifndef __SPIR__
+  // Spares the atomic when many fault. A simulator would report it as a race.
+  if (site != 0 && *(volatile global uint*)&fault->site != 0) return;
+#endif
+  if (site == 0 || atomic_cmpxchg(&fault->site, 0u, (uint)site) != 0) return;
   fault->subscript = subscript;
   fault->instance = instance;
 })");
