@@ -74,15 +74,13 @@ T float_result(const ir::Node& node, T a, T b, T c) {
   }
 }
 
-inline Wide integer_call(Builtin builtin, Type type, Wide a, Wide b, Wide c) {
+inline Wide integer_call(Builtin builtin, Type type, Wide a, Wide b) {
   const int width = core::bits_of(type);
   const std::uint64_t pattern = static_cast<std::uint64_t>(a) << (64 - width);
   const UnsignedWide product = static_cast<UnsignedWide>(a) * static_cast<UnsignedWide>(b);
   switch (builtin) {
   case Builtin::add_sat: return saturated(type, a + b);
   case Builtin::sub_sat: return saturated(type, a - b);
-  case Builtin::mad_sat:
-    return saturated(type, (type == Type::U64 && product >> 64U != 0 ? Wide{1} << 64U : a * b) + c);
   case Builtin::mul_hi: return static_cast<Wide>(product >> width);
   case Builtin::clz: return std::min(std::countl_zero(pattern), width);
   case Builtin::popcount: return std::popcount(pattern);
@@ -90,7 +88,7 @@ inline Wide integer_call(Builtin builtin, Type type, Wide a, Wide b, Wide c) {
   }
 }
 
-inline Wide integer_result(const ir::Node& node, Wide a, Wide b, Wide c) {
+inline Wide integer_result(const ir::Node& node, Wide a, Wide b) {
   const int shift = static_cast<int>(b & (core::bits_of(node.type) - 1));
   switch (node.op) {
   case Op::Add: return a + b;
@@ -108,7 +106,7 @@ inline Wide integer_result(const ir::Node& node, Wide a, Wide b, Wide c) {
   case Op::Not: return node.type == Type::Bool ? 1 - a : ~a;
   case Op::Shl: return static_cast<std::uint64_t>(a) << shift;
   case Op::Shr: return a >> shift;
-  default: return integer_call(static_cast<Builtin>(node.slot), node.type, a, b, c);
+  default: return integer_call(static_cast<Builtin>(node.slot), node.type, a, b);
   }
 }
 
@@ -140,8 +138,7 @@ inline std::int64_t compute(const ir::Node& node, Type from, std::int64_t a, std
   if (calls(Builtin::from_half)) return bits_of_number(Type::F32, from_half(a));
   if (!core::is_float(from)) {
     if (ir::is_comparison(node.op)) return compared(node.op, widened(from, a), widened(from, b));
-    return static_cast<std::int64_t>(
-        integer_result(node, widened(from, a), widened(from, b), widened(from, c)));
+    return static_cast<std::int64_t>(integer_result(node, widened(from, a), widened(from, b)));
   }
   const double x = number_of_bits(from, a);
   const double y = number_of_bits(from, b);

@@ -287,9 +287,9 @@ private:
     using enum ir::Builtin;
     const ir::Builtin builtin = core::is_float(type_of(a))
                                     ? random_.pick({ceil, floor, rint, round, trunc, sqrt, copysign})
-                                    : random_.pick({add_sat, sub_sat, mad_sat, mul_hi, clz, popcount});
+                                    : random_.pick({add_sat, sub_sat, mul_hi, clz, popcount});
     if (ir::info(builtin).operands == 1) return apply(Op::Add, builder_.call(builtin, a), b);
-    return builder_.call(builtin, a, without_nan(b), builtin == mad_sat ? value(type_of(a), 0) : Ref{});
+    return builder_.call(builtin, a, without_nan(b));
   }
 
   std::vector<Type> types_;

@@ -65,7 +65,7 @@ void run_on_device(std::uint64_t seed) {
 
 } // namespace
 
-TEST_CASE("random kernels give the host's result under every plan") { for_each_seed("3:6", run_on_device); }
+TEST_CASE("random kernels give the host's result under every plan") { for_each_seed("0:16", run_on_device); }
 
 TEST_CASE("random kernels pass the verifier for other targets") {
   for_each_seed("1000:40", [](std::uint64_t seed) {

@@ -24,7 +24,7 @@ namespace rill::ir {
   /* The result is I32. */                                                                                    \
   X(ilogb, 1, 5)                                                                                              \
   /* Integers. */                                                                                             \
-  X(add_sat, 2, 2) X(sub_sat, 2, 2) X(mad_sat, 3, 8) X(mul_hi, 2, 4) X(clz, 1, 1) X(popcount, 1, 1)           \
+  X(add_sat, 2, 2) X(sub_sat, 2, 2) X(mul_hi, 2, 4) X(clz, 1, 1) X(popcount, 1, 1)                            \
   /* U16 bits to F32; F32 or F64 to U16 bits, rounding to nearest even. */                                    \
   X(from_half, 1, 4) X(to_half, 1, 4)
 // clang-format on
