@@ -65,6 +65,8 @@ public:
   RILL_DECL Ref bitcast(Type type, Ref a);
   RILL_DECL Ref call(Builtin builtin, Ref a, Ref b = {}, Ref c = {});
   RILL_DECL Type type_of(Ref a);
+  /// Adds flags to a node, and gives it back.
+  RILL_DECL Ref mark(Ref a, std::uint8_t flags);
 
   RILL_DECL Ref variable(Ref initial);
   /// A Variable with flag::carried and `flags`. It must stand outside every block that an instance may leave.
@@ -82,6 +84,7 @@ public:
   RILL_DECL Ref begin_range(Ref first, Ref limit, Ref step = {});
   RILL_DECL void begin_loop();
   RILL_DECL void end_loop();
+  [[nodiscard]] bool is_in_loop() const { return loop_depth_ != 0; }
   RILL_DECL void break_loop();
   RILL_DECL void continue_loop();
   RILL_DECL void end_instance_early();
@@ -111,12 +114,17 @@ public:
   /// On a buffer or a Shared. Floats compare by their bits. Min and Max follow Op::Min and Op::Max.
   RILL_DECL Ref update(AtomicOp op, Ref element, Type type, std::int64_t offset, Ref value = {},
                        Ref expected = {});
+  /// For the library to add hints.
+  std::span<Memory> memories() { return kernel_.memories; }
   RILL_DECL void check(Ref condition, std::string_view text);
   Printing& printing() { return kernel_.printing; }
 
   RILL_DECL void set_group(const core::Extents& extents);
   RILL_DECL Ref group_position(std::size_t dimension, Type type);
   RILL_DECL Ref local_position(std::size_t dimension);
+  /// Holds in one work-item of each group, however many instances that runs. So what it guards happens once,
+  /// and must not depend on the instance.
+  RILL_DECL Ref is_leader();
   /// Barrier, Fence or WarpSync.
   RILL_DECL void synchronise(Op op);
   /// WarpShuffle, WarpBallot or WarpMatch. The whole sub-group must take part.

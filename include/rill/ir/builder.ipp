@@ -125,6 +125,11 @@ RILL_DECL Ref Builder::instance_number() {
 
 RILL_DECL Type Builder::type_of(Ref a) { return kernel_[use(a)].type; }
 
+RILL_DECL Ref Builder::mark(Ref a, std::uint8_t flags) {
+  kernel_.nodes[use(a)].flags |= flags;
+  return a;
+}
+
 RILL_DECL Ref Builder::apply(Op op, Ref a, Ref b, Ref c, std::uint8_t flags) {
   const std::array<Id, 4> in{use(a), use(b), use(c)};
   const Type type = is_comparison(op) ? Type::Bool : kernel_[in[op == Op::Select ? 1 : 0]].type;
@@ -361,6 +366,11 @@ RILL_DECL Ref Builder::group_position(std::size_t dimension, Type type) {
 
 RILL_DECL Ref Builder::local_position(std::size_t dimension) {
   return add({.op = Op::LocalPosition, .type = Type::I32, .slot = domain_dimension(dimension)});
+}
+
+RILL_DECL Ref Builder::is_leader() {
+  const Ref item = add({.op = Op::ItemIndex, .type = Type::I32});
+  return apply(Op::Equal, item, constant(Type::I32, 0));
 }
 
 RILL_DECL void Builder::synchronise(Op op) { add({.op = op}); }

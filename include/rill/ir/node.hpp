@@ -115,6 +115,8 @@ inline constexpr std::uint8_t unchecked = 1;
 inline constexpr std::uint8_t exact = 2;
 /// Read, Write: the address is a multiple of the whole vector's size.
 inline constexpr std::uint8_t aligned = 4;
+/// For: has constant bounds, and is unrolled whatever its size.
+inline constexpr std::uint8_t unrolled = 4;
 /// Read: stays inside its memory under its own guard, whichever branches the instance took.
 inline constexpr std::uint8_t speculable = 8;
 /// Declare: the library writes every element before it reads it, so no zeros are needed.

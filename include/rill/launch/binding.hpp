@@ -31,6 +31,8 @@ struct Call {
   std::vector<std::int64_t> arguments{};
   /// How many slots the launch's carried variables filled. Known once it is queued.
   std::int64_t slots = 0;
+  /// The host objects that Push parameters will replace.
+  std::vector<const void*> push_targets{};
 
   void offer(const runtime::Storage* candidate) {
     if (storage == nullptr) storage = candidate;
@@ -53,6 +55,10 @@ public:
   /// Adds code after the kernel's body, if the Parameter says that it `concludes`. It runs after `return_`
   /// too.
   virtual void conclude() {}
+  /// Fills in buffers that it supplied as blanks, now that the trace is known. It gives true if they may be
+  /// too small; `falls_short` is then asked after the launch, which is undone and repeated until none does.
+  virtual bool provide(Call& /*call*/, const ir::Kernel& /*trace*/) { return false; }
+  virtual bool falls_short() { return false; }
   /// Runs after the launch is queued.
   virtual void finish(const Call& /*call*/) {}
 

@@ -3,6 +3,7 @@
 #include <rill/core/error.hpp>
 #include <rill/ir/builder.hpp>
 #include <rill/launch/launcher.hpp>
+#include <rill/launch/retry.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -82,7 +83,7 @@ RILL_DECL std::string Launcher::perform(Action action, const Body& body) const {
   with_trace(*call.placement.target, body, [&](const ir::Kernel& trace) {
     const Launch launch{call.placement, &trace, call.buffers, call.arguments, call.required, &call.slots};
     if (action == Action::Run)
-      state_->execute(launch);
+      execute_with_room(*state_, launch, call, body.bindings);
     else
       text = action == Action::Source ? state_->source(launch) : state_->explain(launch);
   });

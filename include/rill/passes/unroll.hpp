@@ -35,7 +35,9 @@ private:
   [[nodiscard]] std::optional<std::int64_t> unrolled_size(Id loop) const {
     const Node& first = out_.source[out_.source[loop].in[0]];
     const Node& limit = out_.source[out_.source[loop].in[1]];
-    if (first.op != Op::Constant || limit.op != Op::Constant || is_left_[loop]) return std::nullopt;
+    if (first.op != Op::Constant || limit.op != Op::Constant || is_left_[loop] ||
+        out_.source[loop].has(flag::unlikely))
+      return std::nullopt;
     const std::int64_t passes = *ir::evaluate(Op::Sub, Type::I64, limit.bits, first.bits);
     if (ir::evaluate(Op::Less, first.type, limit.bits, first.bits) == 1) return std::nullopt;
     std::int64_t size = 0;
@@ -54,7 +56,7 @@ private:
     for (Id id = from; id < to; ++id) {
       const bool is_for = out_.source[id].op == Op::For;
       const Node node = out_.translated(id);
-      if (is_for && unrolled_size(id))
+      if (is_for && (node.has(flag::unrolled) || unrolled_size(id)))
         passes(id, node.in[0],
                *ir::evaluate(Op::Sub, Type::I64, out_[node.in[1]].bits, out_[node.in[0]].bits));
       else if (is_for && factors_[id] > 1 && !is_left_[id])

@@ -54,6 +54,8 @@ struct FaultBatch {
   /// Completes when the records are on the host. Null if whoever closed the batch waits for that anyway.
   Handle<cl_event> arrival;
   Slots unreported;
+  /// Launches that were undone, whose faults nobody is told of.
+  Slots withdrawn;
   std::vector<std::pair<std::size_t, std::string>> messages;
 };
 
@@ -97,6 +99,10 @@ public:
   /// Throws one KernelFault for all the faults among `suspects` that nobody has been told of. Their launches
   /// must have finished.
   RILL_DECL void report(cl_command_queue queue, const Suspects& suspects);
+  /// The launches of `thread` that may have something to report.
+  [[nodiscard]] RILL_DECL Suspects launches_of(std::uint64_t thread) const;
+  /// Withdraws the launches of `thread` that are not among `earlier`.
+  RILL_DECL void withdraw(std::uint64_t thread, const Suspects& earlier);
 
 private:
   RILL_DECL void close(cl_command_queue queue);

@@ -129,6 +129,19 @@ RILL_DECL void FaultLog::request(cl_command_queue queue, std::uint64_t thread, S
   if (!suspects.empty() && suspects.entries_.back().batch == open_) close(queue);
 }
 
+RILL_DECL Suspects FaultLog::launches_of(std::uint64_t thread) const {
+  const auto own = std::ranges::find(threads_, thread, &std::pair<std::uint64_t, Suspects>::first);
+  return own != threads_.end() ? own->second : Suspects();
+}
+
+RILL_DECL void FaultLog::withdraw(std::uint64_t thread, const Suspects& earlier) {
+  const Suspects all = launches_of(thread);
+  for (const Suspects::Entry& entry : all.entries_) {
+    const auto old = std::ranges::find(earlier.entries_, entry.batch, &Suspects::Entry::batch);
+    entry.batch->withdrawn |= old != earlier.entries_.end() ? entry.slots & ~old->slots : entry.slots;
+  }
+}
+
 RILL_DECL void FaultLog::report(cl_command_queue queue, const Suspects& suspects) {
   std::string first;
   std::size_t count = 0;
@@ -136,7 +149,7 @@ RILL_DECL void FaultLog::report(cl_command_queue queue, const Suspects& suspects
     while (entry.batch->page) settle_oldest(queue);
     const FaultBatch::Slots found = entry.slots & entry.batch->unreported;
     for (const auto& [slot, message] : entry.batch->messages)
-      if (found[slot] && count++ == 0) first = message;
+      if (found[slot] && !entry.batch->withdrawn[slot] && count++ == 0) first = message;
     entry.batch->unreported &= ~found;
   }
   if (count != 0) throw KernelFault(count == 1 ? first : first + ". Later launches faulted too");

@@ -67,6 +67,10 @@ public:
   RILL_DECL void upload(ByteRange range, const std::byte* host);
   /// Throws KernelFault, after moving the bytes, if a fault touched them or concerns this thread.
   RILL_DECL void download(ByteRange range, std::byte* host);
+  /// The same, but leaves any fault for a later call to report.
+  RILL_DECL void peek(ByteRange range, std::byte* host);
+  /// Forgets all but the first bytes. Nothing else may refer to the rest.
+  void truncate(std::int64_t bytes) { bytes_ = bytes; }
   /// The pattern's size is a power of two up to 128 that divides both ends of the range.
   RILL_DECL void fill(ByteRange range, std::span<const std::byte> pattern);
   /// The source may be on any queue. On one storage, the ranges must not overlap.

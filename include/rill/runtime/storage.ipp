@@ -157,6 +157,12 @@ RILL_DECL void Storage::download(ByteRange range, std::byte* host) {
   queue_->report_faults(suspects);
 }
 
+RILL_DECL void Storage::peek(ByteRange range, std::byte* host) {
+  Queue::Lock lock = queue_->lock();
+  const std::shared_ptr<Block> block = for_reading(lock);
+  queue_->transfer(lock, make_transfer(Transfer::Direction::Download, *block, range, host));
+}
+
 RILL_DECL void Storage::fill(ByteRange range, std::span<const std::byte> pattern) {
   const Queue::Lock lock = queue_->lock();
   enqueue_fill(lock, *for_writing(lock, range, true), range, pattern);
