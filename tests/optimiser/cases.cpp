@@ -4,6 +4,7 @@
 
 #include <rill/rill.hpp>
 
+#include <algorithm>
 #include <climits>
 #include <cstdint>
 #include <numeric>
@@ -88,4 +89,21 @@ TEST_CASE("tiles of one instance cover an odd domain at any offset") {
   CHECK(values.at(130) == 8);
   halve(values.view({7, 140}));
   CHECK(values.at(139) == 8);
+}
+
+TEST_CASE("short rows of a large domain keep their positions and faults") {
+  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Gpu));
+  constexpr int rows = 11003;
+  const auto shift = kernel([](Gather<int, 2, Clamp> table, Gather<int, 1> offsets, Out<int, 2> out) {
+    const auto [row, col] = indexof(out);
+    out = table[row + 1][col - 1] + offsets[col * row];
+  });
+  const Buffer<int, 2> table(Shape{rows, 3}, counting(3 * rows));
+  Buffer<int, 2> out(table.shape());
+  shift(table, Buffer<int, 1>(counting(2 * rows)), out);
+  CHECK(out.to_vector() == tabulate(3 * rows, [](int i) {
+          return std::min(i / 3 + 1, rows - 1) * 3 + std::max(i % 3 - 1, 0) + i % 3 * (i / 3);
+        }));
+  shift(table, Buffer<int, 1>(Shape{2 * rows - 2}), out);
+  CHECK_THROWS_WITH(out.to_vector(), ContainsSubstring("11002, 2"));
 }

@@ -55,6 +55,21 @@ inline Id expand_saturation(Emitter& out, Type to, Id value) {
                                     out.bits_like(inside, core::highest_of(to)), inside));
 }
 
+/// Clamp is written around its test, so that the interior can drop it. Where it stays, two extrema are
+/// cheaper.
+inline Id expand_clamp(Emitter& out, const Node& select) {
+  const Node inside = out[select.in[0]];
+  const Node edge = out[select.in[2]];
+  const Node before = out[edge.in[0]];
+  const Displaced last = split_constant(out, edge.in[2]);
+  const Displaced extent = split_constant(out, inside.in[1]);
+  const bool is_clamp = inside.op == Op::InRange && inside.in[0] == select.in[1] && edge.op == Op::Select &&
+                        before.op == Op::Less && before.in[0] == select.in[1] &&
+                        out.constant_of(before.in[1]) == 0 && out.constant_of(edge.in[1]) == 0 &&
+                        last.base == extent.base && last.offset + 1 == extent.offset;
+  return is_clamp ? out.clamp(select.in[1], edge.in[1], edge.in[2]) : none;
+}
+
 inline Id expand_node(Emitter& out, const Node& node, const core::Target& target) {
   const Id a = node.in[0];
   const Type from = out.type(a);
@@ -62,6 +77,8 @@ inline Id expand_node(Emitter& out, const Node& node, const core::Target& target
   const bool is_native = target.has_ptx && target.plan != Plan::Plain;
   switch (node.op) {
   case Op::Call: return target.plan != Plan::Plain ? expand_small_power(out, node) : none;
+  case Op::Select:
+    return core::is_signed(node.type) && target.plan != Plan::Plain ? expand_clamp(out, node) : none;
   case Op::Min:
   case Op::Max:
     return core::is_float(from) && !is_native ? expand_extremum(out, node.op, a, node.in[1]) : none;

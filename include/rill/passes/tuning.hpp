@@ -133,6 +133,10 @@ inline void choose_gpu_shape(Tile& tile, const Profile& profile, const Facts& fa
     tile.rows = tile.columns = std::min(tile.columns, 4);
   } else if (profile.walks_rows) {
     tile.columns = 1;
+  } else if (profile.gathers && facts.form->rank > 1 && tile.columns <= 4) {
+    // Neighbouring instances tend to gather from neighbouring places, so they belong in one warp.
+    tile.rows = 2;
+    tile.columns = 1 + (profile.shares_across ? 1 : 0);
   } else if (profile.shares_across) {
     tile.rows = facts.form->rank > 1 ? 2 : 1;
     tile.columns = 4 / tile.rows;
@@ -149,15 +153,19 @@ inline void tune_for_gpu(Tile& tile, const Profile& profile, const Facts& facts,
   choose_gpu_shape(tile, profile, facts, target);
   if (!profile.walking_loops.empty() && !profile.has_divergent_loop && profile.size <= 64)
     tile.unroll = profile.walks_rows ? (profile.size <= 16 ? 64 : 16) : tile.rows > 1 ? 4 : 16;
-  tile.reuses_columns = rank > 1 && (profile.transposes || profile.shares_down ||
-                                     profile.neighbour_reads >= 3 || profile.has_divergent_loop);
-  tile.preferred_width = profile.has_divergent_loop ? 8 : tile.rows >= 4 ? 16 : 32;
+  tile.reuses_columns =
+      rank > 1 && (profile.transposes || profile.shares_down || profile.neighbour_reads >= 3 ||
+                   profile.has_divergent_loop || profile.gathers);
+  tile.preferred_width = profile.has_divergent_loop ? 8 : tile.rows >= 4 || profile.gathers ? 16 : 32;
   if (rank > 1 && tile.lead >= 0 && tile.rows < 4) {
     const core::Layout& layout = *facts.layouts[static_cast<std::size_t>(tile.lead)];
     tile.is_spread = tile.columns > 1 && layout.strides[rank - 2] % widest_access != 0;
   }
   const std::int64_t for_each_unit = facts.instances() / tile.instances() / target.compute_units;
-  std::int64_t group = !profile.has_loop ? 256 : for_each_unit < 256 ? 32 : 128;
+  std::int64_t group = !profile.has_loop                              ? 256
+                       : for_each_unit < 256                          ? 32
+                       : for_each_unit < 4096 || tile.instances() > 1 ? 128
+                                                                      : 256;
   // Neighbours that share one unit's cache reuse what their scattered reads bring in.
   if (profile.has_divergent_loop && profile.gathers && profile.size <= 64 && for_each_unit >= 2048)
     group = 512;
