@@ -16,8 +16,8 @@ const auto life = kernel([](Gather<std::uint8_t, 2, Wrap> cells, Out<std::uint8_
   next = cast<std::uint8_t>(around == 3 || (around == 2 && cells[y][x] == 1));
 });
 
-const auto rotate_image =
-    kernel([](Uniform<float> cosine, Uniform<float> sine, Gather<float, 2, Clamp> image, Out<float, 2> rotated) {
+const auto rotate_image = kernel(
+    [](Uniform<float> cosine, Uniform<float> sine, Gather<float, 2, Clamp> image, Out<float, 2> rotated) {
       auto [y, x] = indexof(rotated);
       Value<float> u = cosine * x - sine * y;
       Value<float> v = sine * x + cosine * y;
@@ -27,22 +27,23 @@ const auto rotate_image =
                      lerp(image[top + 1][left], image[top + 1][left + 1], u - floor(u)), v - floor(v));
     });
 
-const auto nearest_centre = kernel([](Gather<float, 2> points, Gather<float, 2> centres, Out<int, 1> nearest) {
-  Var least = 1e30f;
-  Var best = 0;
-  for (auto c : range(centres.extent(0))) {
-    Var distance = 0.0f;
-    for (auto k : range(centres.extent(1))) {
-      Value<float> gap = points[indexof(nearest)][k] - centres[c][k];
-      distance += gap * gap;
-    }
-    if_(distance < least, [&] {
-      least = distance;
-      best = c;
+const auto nearest_centre =
+    kernel([](Gather<float, 2> points, Gather<float, 2> centres, Out<int, 1> nearest) {
+      Var least = 1e30f;
+      Var best = 0;
+      for (auto c : range(centres.extent(0))) {
+        Var distance = 0.0f;
+        for (auto k : range(centres.extent(1))) {
+          Value<float> gap = points[indexof(nearest)][k] - centres[c][k];
+          distance += gap * gap;
+        }
+        if_(distance < least, [&] {
+          least = distance;
+          best = c;
+        });
+      }
+      nearest = best;
     });
-  }
-  nearest = best;
-});
 
 const auto fir = kernel([](Gather<float, 1, Zero> signal, Gather<float, 1> taps, Out<float, 1> filtered) {
   Var total = 0.0f;
@@ -67,13 +68,13 @@ void describe(Suite& suite) {
   add(suite, "life", life, [] {
     const int n = sized(3001, 10001);
     const auto cell = [] { return static_cast<std::uint8_t>(random_below(2)); };
-    return with_arguments({.domain = {n, n}, .tolerance = {Unit::Bits8, 0}}, random_input<std::uint8_t>(Shape{n, n}, cell),
-                          output<std::uint8_t>(Shape{n, n}));
+    return with_arguments({.domain = {n, n}, .tolerance = {Unit::Bits8, 0}},
+                          random_input<std::uint8_t>(Shape{n, n}, cell), output<std::uint8_t>(Shape{n, n}));
   });
   add(suite, "rotate_image", rotate_image, [] {
     const Shape shape{sized(1080, 4320), sized(1920, 7680)};
-    return with_arguments({.domain = {sized(1080, 4320), sized(1920, 7680)}, .tolerance = {.error = 4e-3}}, 0.98f, 0.199f,
-                          random_floats(shape), output<float>(shape));
+    return with_arguments({.domain = {sized(1080, 4320), sized(1920, 7680)}, .tolerance = {.error = 4e-3}},
+                          0.98f, 0.199f, random_floats(shape), output<float>(shape));
   });
   add(suite, "nearest_centre", nearest_centre, [] {
     const int n = sized(100'000, 2'000'000);
@@ -82,12 +83,13 @@ void describe(Suite& suite) {
   });
   add(suite, "fir", fir, [] {
     const int n = sized(480'000, 20'000'000);
-    return with_arguments({{n}, {101}}, random_floats(Shape{n}), random_floats(Shape{101}), output<float>(Shape{n}));
+    return with_arguments({{n}, {101}}, random_floats(Shape{n}), random_floats(Shape{101}),
+                          output<float>(Shape{n}));
   });
   add(suite, "standardise", standardise, [] {
     const int n = sized(1'000'000, 10'000'000);
-    return with_arguments({{n, 3}}, random_floats(Shape{n, 3}), random_floats(Shape{3}), random_floats(Shape{3}, 1, 2),
-                          output<float>(Shape{n, 3}));
+    return with_arguments({{n, 3}}, random_floats(Shape{n, 3}), random_floats(Shape{3}),
+                          random_floats(Shape{3}, 1, 2), output<float>(Shape{n, 3}));
   });
 }
 

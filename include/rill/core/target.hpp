@@ -16,6 +16,8 @@ namespace core {
 /// All that the compiler knows of a device.
 struct Target {
   Plan plan = Plan::Plain;
+  /// Rill chose the plan, so a small first launch may start on a program that is quicker to build.
+  bool may_start_untiled = false;
   bool is_cpu = true;
   bool has_double = true;
   bool has_atomics64 = true;

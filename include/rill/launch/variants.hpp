@@ -40,11 +40,13 @@ public:
     /// Instances that the interior version runs, and instances for which its assumptions hold.
     std::int64_t tiled = -1;
     std::int64_t proved = 0;
+    bool is_aligned = false;
   };
 
   /// Lays the launch out in `facts` for the variant that it gives.
   Choice choose(const ir::Kernel& kernel, const passes::Usage& usage, passes::Facts& facts,
                 const core::Target& target) {
+    if (usage.carries != 0) return choose_for_reduction(kernel, usage, facts, target);
     const std::int64_t instances = facts.instances();
     const auto is_good = [&](const Choice& choice) { return choice.tiled >= instances - instances / 4; };
     Choice best;
@@ -60,7 +62,7 @@ public:
       if (!is_good(best) || may_gain)
         review.effort += static_cast<double>(instances) * best.variant->lowered.tile.effort;
       if (review.effort < review.due) return tried == 1 ? best : fit(promote(best.variant), facts, target);
-      review = {0, 2 * review.due};
+      review = {0, std::max(2 * review.due, Review{}.due)};
     }
     return fit(make(kernel, usage, facts, target), facts, target);
   }
@@ -69,12 +71,23 @@ public:
 
 private:
   static constexpr std::size_t most_variants = 16;
+  static constexpr double small_effort = 2e5;
 
   /// Each review that falls due doubles the wait for the next, so launches of ever new shapes pay little.
   struct Review {
     double effort = 0;
     double due = 4e8;
   };
+
+  /// The order of a float sum follows the tile, so earlier launches must have no say in it.
+  Choice choose_for_reduction(const ir::Kernel& kernel, const passes::Usage& usage, passes::Facts& facts,
+                              const core::Target& target) {
+    for (const std::unique_ptr<Variant>& variant : all_) {
+      if (variant->lowered.follows_domain && variant->suits != facts[passes::ParameterKind::Domain]) continue;
+      if (const Choice choice = fit(*variant, facts, target); choice.is_aligned) return choice;
+    }
+    return fit(make(kernel, usage, facts, target), facts, target);
+  }
 
   Variant& promote(const Variant* variant) {
     const auto place = std::ranges::find(all_, variant, &std::unique_ptr<Variant>::get);
@@ -94,15 +107,25 @@ private:
     }
     Choice choice{&variant, passes::lay_out(facts, lowered.tile, variant.interior, target),
                   variant.interior.count(form.rank)};
-    if (std::ranges::any_of(lowered.congruences,
-                            [&](const passes::Congruence& one) { return one.actual(facts) != one.residue; }))
-      choice.tiled = passes::lay_out(facts, lowered.tile, {}, target);
+    choice.is_aligned = std::ranges::all_of(
+        lowered.congruences, [&](const passes::Congruence& one) { return one.actual(facts) == one.residue; });
+    if (!choice.is_aligned) choice.tiled = passes::lay_out(facts, lowered.tile, {}, target);
     return lowered.tile.has_edges || choice.tiled == facts.instances() ? choice : Choice{};
   }
 
   Variant& make(const ir::Kernel& kernel, const passes::Usage& usage, const passes::Facts& facts,
                 const core::Target& target) {
-    passes::Lowered lowered = passes::lower(kernel, usage, facts, target);
+    passes::Lowered lowered = passes::lower(kernel, usage, facts, target, true);
+    core::Coordinates suits = facts[passes::ParameterKind::Domain];
+    // A small first launch cannot repay a costly build. It suits no domain, so a review will replace it.
+    const double effort = lowered.tile.effort;
+    if (target.may_start_untiled && all_.empty() && lowered.is_costly && kernel.group.rank == 0 &&
+        usage.carries == 0 && static_cast<double>(facts.instances()) * effort < small_effort) {
+      lowered = passes::lower(kernel, usage, facts, target, false);
+      lowered.tile.effort = effort;
+      suits = {};
+      tuning_.due = 100 * small_effort;
+    }
     codegen::Printed printed = codegen::print(
         lowered.kernel, target, {Program::entry_point, lowered.tile.group_size, form.shares_memory});
     const bool fast_math = std::exchange(lowered.kernel, {}).fast_math;
@@ -128,7 +151,7 @@ private:
                                                                 std::move(printed.signature.scalars),
                                                                 printed.signature.scalar_bytes,
                                                                 std::move(program),
-                                                                facts[passes::ParameterKind::Domain],
+                                                                suits,
                                                                 {},
                                                                 {}}));
     return *all_.front();

@@ -43,6 +43,10 @@ struct Lowered {
   std::vector<bool> interior_sites;
   bool interior_may_fault = false;
   bool privatises = false;
+  /// Its tile makes the driver's build take several times as long.
+  bool is_costly = false;
+  /// Another domain might have given another tile or interior.
+  bool follows_domain = false;
 };
 
 namespace detail {
@@ -88,6 +92,7 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
                                kernel, tuning.unrolled_size * (facts.form->absorbed_length != 0 ? 3 : 1))));
   const Profile profiled = profile(kernel, facts, vector_lanes(target));
   const Tile tile = result.tile = fit_to_slots(choose_tile(profiled, usage, facts, target), usage);
+  result.follows_domain = rank > 1 || profiled.has_loop || !result.assumptions.orderings.empty();
   if (tile.unroll > 1)
     kernel = after("unroll", simplify(unroll_loops(kernel, profiled.walking_loops, tile.unroll)));
   kernel = after("expand", expand(kernel, target, fold));
@@ -107,7 +112,9 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
 
 /// Takes a pruned trace whose literals are constants or parameters. The result is right for every launch of
 /// the same form, and tuned to those that resemble `facts`.
-inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core::Target& target) {
+/// Without `may_tile` it is quick to build, and computes the same bits.
+inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core::Target& target,
+                     bool may_tile) {
   using detail::after;
   const Form& form = *facts.form;
   const bool tuned = target.plan != Plan::Plain;
@@ -125,8 +132,10 @@ inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core:
   if (tuned) kernel = after("tables", simplify(find_tables(simplify(simplify(kernel)))));
 
   const Kernel edge = after("expand", expand(kernel, target, folder));
-  const bool tiles = tuned && kernel.size() <= largest_tuned_kernel && !runs_in_order(usage, result.tile);
+  const bool tiles =
+      may_tile && tuned && kernel.size() <= largest_tuned_kernel && !runs_in_order(usage, result.tile);
   const Kernel inner = tiles ? detail::tiled_interior(std::move(kernel), result, usage, facts, target) : edge;
+  result.is_costly = inner.size() > costly_tile_size + 2 * edge.size();
   result.interior_may_fault = detail::reports(inner);
   result.interior_sites = detail::reported_sites(inner, result.sites.size());
   result.tile.has_edges =

@@ -26,6 +26,8 @@ inline constexpr Tuning gpu_tuning{.unrolled_size = 1600, .tile_size = 3200};
 
 /// A kernel with more nodes than this gets one version and no tile, since drivers are slow to build it.
 inline constexpr std::size_t largest_tuned_kernel = 30000;
+/// A tile with this many more nodes than the plain kernel roughly doubles the driver's build time.
+inline constexpr std::size_t costly_tile_size = 600;
 /// The shape of a smaller launch does not limit the tile, unless its instances loop.
 inline constexpr std::int64_t smallest_telling_launch = 4096;
 

@@ -102,8 +102,8 @@ RILL_DECL const Device& runtime::current_device() {
 
 RILL_DECL const core::Target& runtime::current_target(const Queue& queue) {
   static const std::optional<Plan> forced = detail::plan_from_environment();
-  const Traits& traits = queue.traits();
-  return traits.target(detail::scoped_plan.value_or(forced.value_or(traits.is_cpu ? Plan::Cpu : Plan::Gpu)));
+  const std::optional<Plan> plan = detail::scoped_plan ? detail::scoped_plan : forced;
+  return plan ? queue.traits().target(*plan) : queue.traits().usual_target;
 }
 
 RILL_DECL Device default_device() { return runtime::current_device(); }

@@ -42,6 +42,8 @@ struct Traits {
   /// Higher for a device that is likely to be faster.
   std::int64_t merit = 0;
   std::array<core::Target, 3> targets;
+  /// For when no plan is asked for.
+  core::Target usual_target;
 };
 
 } // namespace rill::runtime

@@ -67,6 +67,8 @@ RILL_DECL Traits::Traits(cl_device_id device) : id(device) {
         .cache_bytes = bits(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         .argument_bytes = size(CL_DEVICE_MAX_PARAMETER_SIZE),
     };
+  usual_target = target(is_cpu ? Plan::Cpu : Plan::Gpu);
+  usual_target.may_start_untiled = true;
 }
 
 } // namespace rill::runtime
