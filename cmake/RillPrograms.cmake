@@ -64,3 +64,13 @@ function(rill_list_folders out)
   list(REMOVE_ITEM entries ${ARGN})
   set(${out} ${entries} PARENT_SCOPE)
 endfunction()
+
+# rill_add_mpi_test(<name> <ranks> <command>...)
+# Runs the command on ranks of this machine, with the label distributed. The settings let Open MPI run as root,
+# on fewer cores than ranks, and with no network.
+function(rill_add_mpi_test name ranks)
+  rill_add_ctest(${name} distributed ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${ARGN})
+  set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300 PROCESSORS ${ranks})
+endfunction()

@@ -10,6 +10,10 @@
 #define TWINS 1
 #endif
 
+#if TWINS || defined(SCATTER_ON_CLUSTER) || defined(BUFFER_ON_CLUSTER)
+#include <rill/distributed/partitioned.hpp>
+#endif
+
 using namespace rill;
 
 struct Whole {
@@ -352,3 +356,18 @@ void on_the_host(Buffer<float, 1>& floats, Buffer<float3, 1>& points, Buffer<flo
   static_cast<void>(kernel([](Stream<Whole, 1>) {}));
 #endif
 }
+
+#ifdef SCATTER_ON_CLUSTER // cannot be split by rows
+void on_a_cluster(Partitioned<int>& a) {
+  kernel([](Stream<int, 1> x, Scatter<int, 1> y) { y[x] = 1; })(a, a);
+}
+#endif
+#ifdef BUFFER_ON_CLUSTER // needs all its buffers on the cluster
+void on_a_cluster(Partitioned<int>& a, const Buffer<int, 1>& table) {
+  kernel([](Gather<int, 1> g, Out<int, 1> y) { y = g[0]; })(table, a);
+}
+#elif TWINS
+void on_a_cluster(Partitioned<int>& a, const Replicated<int>& table) {
+  kernel([](Gather<int, 1> g, Out<int, 1> y) { y = g[0]; })(table, a);
+}
+#endif

@@ -94,6 +94,20 @@ TEST_CASE("print keeps text on the host, and leaves a fault to the next wait", "
     refuses(bad, "does not know");
 }
 
+TEST_CASE("print works in the functions of lazy streams") {
+  const auto show = [](const char* format) {
+    return [format](const Value<int>& x) {
+      print(format, x);
+      return x + 1;
+    };
+  };
+  const PrintCapture capture;
+  CHECK_THAT(map(show("b{}"), map(show("a{}"), Buffer<int, 2>(Shape{2, 2}, {1, 3, 5, 7}))),
+             equals({3, 5, 7, 9}));
+  CHECK(capture.text() == "a1\nb2\na3\nb4\na5\nb6\na7\nb8\n");
+  CHECK_THAT(Scalar(2.5f), equals(2.5));
+}
+
 TEST_CASE("print counts the lines that overflow") {
   constexpr std::int64_t instances = 100'000;
   constexpr std::int64_t words = 3 + 2 * 50;

@@ -79,7 +79,6 @@ RILL_DECL void PrintedLine::finish() {
 
   ir::Builder& builder = ir::Builder::current();
   Printing& printing = builder.printing();
-  if (printing.formats.empty()) printing.memory = builder.add_memory({.access = ir::Access::Atomic});
   const auto number = [&](std::int64_t bits) { return builder.constant(Type::U32, bits); };
   const auto word = [&](Ref index) {
     return builder.subscript(builder.whole(printing.memory), index, ir::flag::unchecked);
@@ -100,6 +99,8 @@ RILL_DECL void PrintedLine::finish() {
   const Ref fits = builder.begin_if(builder.apply(Op::Less, first, capacity));
   values_.insert(values_.begin(),
                  {number(static_cast<std::int64_t>(printing.formats.size())), builder.instance_number()});
+  line_.number = values_[0].id;
+  line_.instance = values_[1].id;
   std::int64_t offset = Printing::Counters;
   for (const Ref value : values_) {
     const Type type = core::unsigned_type(builder.type_of(value));

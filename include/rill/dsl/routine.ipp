@@ -29,9 +29,6 @@ RILL_DECL Routine::Routine(ir::Builder& builder, std::span<const Ref> results) {
     results_.push_back(result.id);
   }
   code_ = builder.finish();
-  if (!code_.printing.formats.empty())
-    throw TraceError("print works in a kernel's own lambda, not in a map or an operator; pass the stream to "
-                     "a kernel that prints it");
   constexpr ir::Id whole_trace = 1;
   for (const ir::Node& node : code_.nodes)
     if (node.op == ir::Op::Leave && node.in[0] == whole_trace)

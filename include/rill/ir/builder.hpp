@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -56,7 +57,7 @@ public:
   RILL_DECL Ref position(std::size_t dimension, Type type);
   RILL_DECL Ref domain_extent(std::size_t dimension, Type type);
   RILL_DECL Ref extent(std::uint32_t memory, std::size_t dimension, Type type);
-  /// The instance's row-major number in the domain, as an I64.
+  /// The instance's row-major number in the domain, as an I64. A constant where there is no domain.
   RILL_DECL Ref instance_number();
 
   /// An operation from Add to Select. Its type follows from its operands.
@@ -117,7 +118,8 @@ public:
   /// For the library to add hints.
   std::span<Memory> memories() { return kernel_.memories; }
   RILL_DECL void check(Ref condition, std::string_view text);
-  Printing& printing() { return kernel_.printing; }
+  /// Adds the buffer for records if there are no formats yet, so the caller must add one.
+  RILL_DECL Printing& printing();
 
   RILL_DECL void set_group(const core::Extents& extents);
   RILL_DECL Ref group_position(std::size_t dimension, Type type);
@@ -158,7 +160,7 @@ private:
   std::vector<Block> just_ended_;
   std::vector<Instance> instances_;
   std::size_t loop_depth_ = 0;
-  std::size_t domain_rank_ = core::max_rank;
+  std::optional<std::size_t> domain_rank_;
   std::uint32_t arguments_ = 0;
   std::uint32_t trace_;
   const char* deferred_ = nullptr;

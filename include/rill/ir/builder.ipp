@@ -87,9 +87,10 @@ RILL_DECL Ref Builder::argument(Type type) {
 }
 
 RILL_DECL std::uint32_t Builder::domain_dimension(std::size_t dimension) const {
-  if (dimension >= domain_rank_)
+  if (dimension >= domain_rank_.value_or(core::max_rank))
     throw TraceError("dimension " + std::to_string(static_cast<std::int64_t>(dimension)) +
-                     " was asked of a domain of rank " + std::to_string(domain_rank_) +
+                     " was asked of a domain of rank " +
+                     std::to_string(domain_rank_.value_or(core::max_rank)) +
                      "; dimensions count from 0, and a called kernel shares its caller's domain");
   return static_cast<std::uint32_t>(dimension);
 }
@@ -114,7 +115,8 @@ RILL_DECL Ref Builder::extent(std::uint32_t memory, std::size_t dimension, Type 
 }
 
 RILL_DECL Ref Builder::instance_number() {
-  const std::size_t rank = instances_.empty() ? domain_rank_ : instances_.back().position.size();
+  const std::size_t rank = instances_.empty() ? domain_rank_.value_or(1) : instances_.back().position.size();
+  if (rank == 0) return constant(Type::I64, 0);
   Ref number = position(0, Type::I64);
   for (std::size_t d = 1; d < rank; ++d) {
     number = apply(Op::Mul, number, domain_extent(d, Type::I64));
@@ -282,17 +284,29 @@ RILL_DECL void Builder::end_instance() {
 
 RILL_DECL void Builder::splice(const Kernel& code, std::span<const Ref> arguments,
                                std::span<const Id> results, Ref* spliced) {
-  const std::uint32_t first_memory = static_cast<std::uint32_t>(kernel_.memories.size());
+  const std::vector<PrintFormat>& formats = code.printing.formats;
+  std::vector<std::uint32_t> slots;
+  for (const Memory& memory : code.memories) {
+    const bool is_printed_to = !formats.empty() && slots.size() == code.printing.memory;
+    slots.push_back(is_printed_to ? printing().memory : static_cast<std::uint32_t>(kernel_.memories.size()));
+    if (!is_printed_to) kernel_.memories.push_back(memory);
+  }
   const std::uint32_t first_text = static_cast<std::uint32_t>(kernel_.texts.size());
-  kernel_.memories.insert(kernel_.memories.end(), code.memories.begin(), code.memories.end());
   kernel_.texts.insert(kernel_.texts.end(), code.texts.begin(), code.texts.end());
   just_ended_.clear();
   std::vector<Id> map(code.size());
+  for (const PrintFormat& format : formats) {
+    PrintFormat& own = kernel_.printing.formats.emplace_back(format);
+    own.number = map[format.number] = constant(Type::U32, std::ssize(kernel_.printing.formats) - 1).id;
+    own.instance = map[format.instance] = instance_number().id;
+  }
   // The first and last nodes bracket the whole trace.
   for (Id id = 2; id + 1 < code.size(); ++id) {
+    if (map[id] != none) continue;
     Node node = code[id];
     for (Id& operand : node.in) operand = map[operand];
-    if (node.op == Op::Declare || node.op == Op::Whole || node.op == Op::Subscript) node.slot += first_memory;
+    if (node.op == Op::Declare || node.op == Op::Whole || node.op == Op::Subscript)
+      node.slot = slots[node.slot];
     if (node.op == Op::Check) node.slot += first_text;
     map[id] = node.op == Op::Argument ? use(arguments[node.slot]) : add(node).id;
   }
@@ -351,6 +365,11 @@ RILL_DECL Ref Builder::update(AtomicOp op, Ref element, Type type, std::int64_t 
 RILL_DECL void Builder::check(Ref condition, std::string_view text) {
   add({.op = Op::Check, .slot = static_cast<std::uint32_t>(kernel_.texts.size()), .in = {use(condition)}});
   kernel_.texts.emplace_back(text);
+}
+
+RILL_DECL Printing& Builder::printing() {
+  if (kernel_.printing.formats.empty()) kernel_.printing.memory = add_memory({.access = Access::Atomic});
+  return kernel_.printing;
 }
 
 RILL_DECL void Builder::set_group(const core::Extents& extents) {

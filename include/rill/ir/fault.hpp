@@ -10,10 +10,10 @@ namespace rill::ir {
 
 /// A place in a kernel that can fault.
 struct FaultSite {
-  enum class Kind : std::uint8_t { Subscript, Member, Division, Check, Race };
+  enum class Kind : std::uint8_t { Subscript, Member, Division, Check, Race, Halo };
 
   Kind kind = Kind::Subscript;
-  /// Subscript, Member and Race: the memory. Subscript: its dimension. Member: the array's length.
+  /// All but Division and Check: the memory. Subscript: its dimension. Member: the array's length.
   std::uint32_t memory = 0;
   std::int64_t detail = 0;
   bool is_unsigned = false;

@@ -33,7 +33,11 @@ struct Memory {
   /// Scatter is filled in whole cache lines, as an Out is.
   std::int64_t lookahead = 0;
   bool is_filled = false;
+  /// Unless it is -1, a Gather holds only the rows of the launch's Window and this many on each side. An
+  /// instance may read no further than that from its own row.
+  std::int32_t halo = -1;
 
+  [[nodiscard]] bool has_halo() const { return halo >= 0; }
   [[nodiscard]] bool is_buffer() const { return access < Access::Array; }
   [[nodiscard]] bool is_read_only() const {
     return access == Access::Stream || access == Access::Gather || access == Access::Table;

@@ -73,7 +73,7 @@ enum class Op : std::uint8_t {
   // Store and Update a Bool guard d.
   Whole,     ///< memory `slot`, before any subscript
   Own,       ///< the instance's own element or row of memory `slot`
-  Subscript, ///< a[b] in dimension `bits`, under the memory's edge policy
+  Subscript, ///< a[b] in dimension `bits`, under the memory's edge policy. With a halo: of c rows, from row d
   Member,    ///< item b of an array inside element a: `slot` items, `bits` bytes apart
   Load,      ///< the scalar `bits` bytes into a
   Store,     ///< b to the scalar `bits` bytes into a

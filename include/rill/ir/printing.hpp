@@ -3,6 +3,7 @@
 // How a kernel's `print` calls reach the host: as records in one buffer of 32-bit words.
 
 #include <rill/core/number_text.hpp>
+#include <rill/ir/node.hpp>
 
 #include <cstdint>
 #include <string>
@@ -23,6 +24,9 @@ struct PrintFormat {
   std::vector<std::string> pieces{std::string()};
   std::vector<Field> fields;
   std::int64_t words = heading_words;
+  /// The nodes of the two numbers, which change when the trace is spliced into another.
+  Id number = none;
+  Id instance = none;
 };
 
 struct Printing {

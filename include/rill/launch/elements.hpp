@@ -20,6 +20,8 @@ struct Interval {
   constexpr Interval(Begin first, End limit)
       : begin(static_cast<std::int64_t>(first)), end(static_cast<std::int64_t>(limit)) {}
 
+  [[nodiscard]] constexpr std::int64_t size() const { return end - begin; }
+
   std::int64_t begin;
   std::int64_t end;
 };

@@ -4,6 +4,7 @@
 #include <rill/core/extents.hpp>
 #include <rill/core/target.hpp>
 #include <rill/ir/kernel.hpp>
+#include <rill/ir/window.hpp>
 #include <rill/launch/region.hpp>
 #include <rill/runtime/stats.hpp>
 
@@ -42,6 +43,8 @@ struct Launch {
   core::Extents domain{};
   /// If not null, a launch that runs puts here how many slots its carried variables fill.
   std::int64_t* slots = nullptr;
+  /// Null unless the launch is a piece of a larger one.
+  const ir::Window* window = nullptr;
 };
 
 /// What the launches of one kernel share: its place in the user's source, and its programs for each device

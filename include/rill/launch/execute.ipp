@@ -42,6 +42,7 @@ struct KernelState::Shared {
 
   // The launch in progress. These are kept so that the next one need not allocate.
   Planner* planner = nullptr;
+  const ir::Window* window = nullptr;
   std::span<const BufferUse> uses{};
   Arguments arguments{};
   runtime::Suspects suspects{};
@@ -63,6 +64,7 @@ struct KernelState::Shared {
   /// Makes every check. False if the domain is empty.
   bool prepare(const Launch& launch) {
     planner = &planner_for(launch.placement);
+    window = launch.window;
     uses = planner->select(*launch.trace);
     arguments.check(launch, uses, file, line);
     planner->check(values(launch));
@@ -105,9 +107,11 @@ struct KernelState::Shared {
 
   void fill_note(runtime::FaultNote& note, const std::shared_ptr<Program>& program) const {
     note.describe = [](const runtime::FaultNote& kept, const runtime::RawFault& record) {
+      ir::FaultRecord fault = std::bit_cast<ir::FaultRecord>(record);
+      fault.instance += kept.first_instance;
       return kernel_name(kept.file, kept.line) + " faulted " +
-             describe_fault(*static_cast<const Program*>(kept.program.get()),
-                            std::bit_cast<ir::FaultRecord>(record), kept.domain, kept.shapes);
+             describe_fault(*static_cast<const Program*>(kept.program.get()), fault, kept.domain,
+                            kept.shapes);
     };
     note.program = program;
     note.file = file;
@@ -115,6 +119,11 @@ struct KernelState::Shared {
     note.domain = arguments.domain();
     note.shapes.clear();
     for (const core::Layout& layout : arguments.layouts()) note.shapes.push_back(layout.extents);
+    note.first_instance = window == nullptr ? 0 : note.domain.count() / note.domain.of[0] * window->origin;
+    if (window == nullptr) return;
+    note.domain.of[0] = window->rows;
+    for (std::size_t buffer = 0; buffer < uses.size(); ++buffer)
+      if (uses[buffer].memory.has_halo()) note.shapes[buffer].of[0] = window->rows;
   }
 
   void enqueue(runtime::Queue& queue, const runtime::Queue::Lock& lock, const Dispatch& dispatch) {

@@ -27,6 +27,7 @@ inline std::string describe_site(const ir::FaultSite& site, const std::vector<ir
   if (site.kind == ir::FaultSite::Kind::Check) return "check \"" + site.text + "\"";
   const std::int32_t parameter = memories[site.memory].parameter;
   const std::string owner = parameter >= 0 ? "parameter " + std::to_string(parameter + 1) : "a local array";
+  if (site.kind == ir::FaultSite::Kind::Halo) return "the halo of " + owner;
   if (site.kind == ir::FaultSite::Kind::Race) return "a race on " + owner;
   if (site.kind == ir::FaultSite::Kind::Member) return "a subscript of an array inside " + owner;
   return "the subscript of " + owner + " in dimension " + std::to_string(site.detail);

@@ -123,6 +123,7 @@ RILL_DECL void Fusion::evaluate(const Pointer& source, const Elements& target) {
   static KernelState& state = *new KernelState(__FILE__, __LINE__);
   const Elements written = extents.rank == 0 ? target.reshaped({1, {1}}) : target;
   Draft draft(target.storage().get());
+  draft.builder().set_domain_rank(written.layout().extents.rank);
   Reader reader(source, true);
   draft.add(reader);
   const std::uint32_t out = draft.add(written, *source->type, ir::Access::Out);

@@ -6,6 +6,7 @@
 #include <rill/launch/execute.hpp>
 #include <rill/launch/printed.hpp>
 #include <rill/passes/races.hpp>
+#include <rill/passes/window.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -16,11 +17,11 @@
 
 namespace rill::launch {
 
-/// A launch together with the buffers and code that `print` and race checks add to it.
+/// A launch together with the buffers and code that a Window, `print` and race checks add to it.
 class Instrumented {
 public:
   static bool is_needed(const Launch& launch) {
-    return !launch.trace->printing.formats.empty() || checks_races();
+    return launch.window != nullptr || !launch.trace->printing.formats.empty() || checks_races();
   }
 
   /// A launch that will not run gets the shapes of its buffers, and no memory.
@@ -33,6 +34,7 @@ public:
       records_ = records.storage;
       if (records_ != nullptr) reset_records(*records_);
     }
+    if (original.window != nullptr) place_in_window(*original.window);
     if (checks_races()) add_race_checks();
     launch_.buffers = buffers_;
   }
@@ -60,6 +62,15 @@ private:
     if (!will_run_) return {nullptr, contiguous_layout(extents, sizeof(std::uint32_t))};
     const Device device(launch_.placement.queue->shared_from_this());
     return owned_.emplace_back(device, extents, element_type<std::uint32_t>).region();
+  }
+
+  void place_in_window(const ir::Window& window) {
+    placed_ =
+        passes::place_in_window(*launch_.trace, window, static_cast<std::uint32_t>(launch_.arguments.size()));
+    arguments_.assign(launch_.arguments.begin(), launch_.arguments.end());
+    arguments_.insert(arguments_.end(), {window.origin, window.rows, window.origin, window.rows});
+    launch_.trace = &*placed_;
+    launch_.arguments = arguments_;
   }
 
   /// Arguments::check refuses the launch later if the buffers disagree on it.
@@ -97,8 +108,10 @@ private:
   const ir::Printing& printing_;
   bool will_run_;
   std::vector<Region> buffers_;
+  std::vector<std::int64_t> arguments_;
   std::vector<Elements> owned_;
   runtime::Storage* records_ = nullptr;
+  std::optional<ir::Kernel> placed_;
   std::optional<passes::RaceChecked> checked_;
 };
 

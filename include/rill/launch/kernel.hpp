@@ -24,6 +24,20 @@ namespace rill {
 struct FastMath {};
 inline constexpr FastMath fast_math;
 
+namespace launch {
+
+/// A Partitioned or Replicated.
+template <class A>
+concept on_cluster = requires { std::remove_cvref_t<A>::rill_on_cluster; };
+
+/// Defined in distributed/, to launch a kernel in pieces.
+template <class K>
+struct Pieces;
+template <class K>
+struct OverCluster;
+
+} // namespace launch
+
 /// A lambda that runs on a device. `kernel` makes one. Any number of threads may call it at once.
 template <class F, bool IsFrozen = false>
 class Kernel {
@@ -45,6 +59,8 @@ public:
   void operator()(A&&... arguments) const {
     if constexpr ((std::is_base_of_v<KernelObject, std::remove_cvref_t<A>> || ...) && is_counted<A...>())
       call<A..., launch::Blank>(Places{}, pack(arguments...));
+    else if constexpr ((launch::on_cluster<A> || ...))
+      launch::OverCluster<Kernel>::run(*this, arguments...);
     else
       perform(Action::Run, arguments...);
   }
@@ -84,6 +100,8 @@ public:
   }
 
 private:
+  friend struct launch::Pieces<Kernel>;
+
   struct Held {
     F function;
   };

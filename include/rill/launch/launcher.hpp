@@ -11,6 +11,7 @@
 #include <source_location>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace rill::launch {
 
@@ -44,12 +45,21 @@ public:
 
   /// Throws ShapeError if the kernel's parameters have another rank.
   RILL_DECL void set_domain(const core::Extents& domain);
+  /// Rank 0 unless it was set.
+  [[nodiscard]] const core::Extents& domain() const { return domain_; }
+  /// Makes launches a piece of `rows` rows of a larger one. The window must outlive them.
+  void set_window(const ir::Window& window, std::int64_t rows) {
+    window_ = &window;
+    if (domain_.rank != 0) domain_.of[0] = rows;
+  }
   /// Traces now for the default device. Another device or plan gets its own trace at its first launch.
   RILL_DECL void freeze(const Body& blank);
   /// Gives the text that the action asks for, if any.
   RILL_DECL std::string perform(Action action, const Body& body) const;
   /// The source of the latest launch, or of one on large contiguous buffers if there was none.
   [[nodiscard]] RILL_DECL std::string source(const Body& blank) const;
+  /// For each parameter, whether every instance writes all of its element and reads none.
+  [[nodiscard]] RILL_DECL std::vector<bool> overwritten(const core::Target& target, const Body& blank) const;
 
 private:
   struct Frozen;
@@ -62,6 +72,7 @@ private:
   std::size_t domain_rank_;
   bool fast_math_;
   core::Extents domain_;
+  const ir::Window* window_ = nullptr;
   std::shared_ptr<Frozen> frozen_;
 };
 

@@ -4,6 +4,7 @@
 #include <rill/ir/builder.hpp>
 #include <rill/launch/launcher.hpp>
 #include <rill/launch/retry.hpp>
+#include <rill/passes/usage.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -81,7 +82,8 @@ RILL_DECL std::string Launcher::perform(Action action, const Body& body) const {
 
   std::string text;
   with_trace(*call.placement.target, body, [&](const ir::Kernel& trace) {
-    const Launch launch{call.placement, &trace, call.buffers, call.arguments, call.required, &call.slots};
+    const Launch launch{call.placement, &trace,      call.buffers, call.arguments,
+                        call.required,  &call.slots, window_};
     if (action == Action::Run)
       execute_with_room(*state_, launch, call, body.bindings);
     else
@@ -128,6 +130,17 @@ RILL_DECL std::string Launcher::source(const Body& blank) const {
     text = state_->source({placement, &trace, buffers, arguments, domain});
   });
   return text;
+}
+
+RILL_DECL std::vector<bool> Launcher::overwritten(const core::Target& target, const Body& blank) const {
+  std::vector<bool> found(blank.bindings.size());
+  with_trace(target, blank, [&](const ir::Kernel& trace) {
+    const passes::Usage usage = passes::find_usage(passes::prune(trace));
+    for (std::size_t slot = 0; slot < trace.memories.size(); ++slot)
+      if (usage.memories[slot].is_overwritten && trace.memories[slot].parameter >= 0)
+        found[static_cast<std::size_t>(trace.memories[slot].parameter)] = true;
+  });
+  return found;
 }
 
 } // namespace rill::launch

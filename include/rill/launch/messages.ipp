@@ -56,6 +56,10 @@ RILL_DECL std::string describe_fault(const Program& program, const ir::FaultReco
   if (site.kind == ir::FaultSite::Kind::Check) return instance + "check failed: " + site.text;
 
   const ir::Memory& memory = program.memories.at(site.memory);
+  if (site.kind == ir::FaultSite::Kind::Halo)
+    return instance + "row " + std::to_string(record.subscript) + " is past the halo of " +
+           memory_name(memory) + ", which is " + std::to_string(memory.halo) +
+           "; declare a wider Halo, or gather from a Replicated";
   const std::string subscript =
       instance + "subscript " +
       (site.is_unsigned ? std::to_string(static_cast<std::uint64_t>(record.subscript))

@@ -16,6 +16,7 @@
 #include <map>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace rill::passes {
@@ -27,6 +28,8 @@ inline bool passes_doubt_on(const Node& node) {
          (node.op == Op::Update && static_cast<ir::AtomicOp>(node.slot) == ir::AtomicOp::Load);
 }
 
+inline bool drops_doubt(const Node& node) { return node.op == Op::Bitcast && node.has(flag::unchecked); }
+
 /// The values that a statement is sure to use once they are computed. Their doubts need not be carried.
 inline std::vector<bool> find_surely_used(const Kernel& kernel) {
   std::vector<std::uint32_t> stretch(kernel.size());
@@ -37,7 +40,7 @@ inline std::vector<bool> find_surely_used(const Kernel& kernel) {
   std::vector<bool> is_used(kernel.size());
   for (Id id = kernel.size(); id-- > 1;) {
     const Node& node = kernel[id];
-    if (passes_doubt_on(node) && !is_used[id]) continue;
+    if (drops_doubt(node) || (passes_doubt_on(node) && !is_used[id])) continue;
     for (std::size_t k = 0; k < (node.op == Op::Select ? 1 : node.in.size()); ++k)
       if (stretch[node.in[k]] == stretch[id]) is_used[node.in[k]] = true;
   }
@@ -83,7 +86,7 @@ private:
       out_.copy(id);
       return;
     }
-    if (node.op == Op::Bitcast && node.has(flag::unchecked)) {
+    if (drops_doubt(node)) {
       out_.map[id] = out_.bitcast(node.type, node.in[0]);
       return;
     }
@@ -130,10 +133,14 @@ private:
     }
     const Id index = node.in[1];
     const Type given = out_.type(index);
-    const Type type = core::size_of(given) == 8          ? Type::I64
+    const Id all_rows = std::exchange(node.in[2], none);
+    const Id own_row = std::exchange(node.in[3], none);
+    const Type type = all_rows != none                   ? out_.type(all_rows)
+                      : core::size_of(given) == 8        ? Type::I64
                       : memory.is_buffer() && !is_member ? form_.index
                                                          : Type::I32;
-    const Id extent = is_member            ? out_.constant(type, node.slot)
+    const Id extent = all_rows != none     ? all_rows
+                      : is_member          ? out_.constant(type, node.slot)
                       : memory.is_buffer() ? out_.parameter(ParameterKind::Extent, type, dimension, slot)
                                            : out_.constant(type, memory.extents[dimension]);
     const Id inside = out_.apply(Op::InRange, out_.convert(type, index), extent);
@@ -155,7 +162,28 @@ private:
         unsigned_sites_.push_back(doubt.site);
       doubts_[id] = first_of(doubts_[id], doubt);
     }
+    if (own_row != none) {
+      // A periodic halo holds the rows that lie past the ends, so those subscripts need no folding.
+      const Id row = edge == ir::Edge::Wrap && core::is_signed(given) ? index : node.in[1];
+      node.in[1] = guard_halo(id, slot, out_.convert(type, row), own_row);
+    }
     return out_.add(node);
+  }
+
+  /// Gives the place of `row` among the rows that the launch holds.
+  Id guard_halo(Id id, std::uint32_t slot, Id row, Id own_row) {
+    const std::int64_t halo = out_.source.memories[slot].halo;
+    const Id offset = out_.apply(Op::Add, out_.apply(Op::Sub, row, own_row), out_.bits_like(row, halo));
+    const Id is_near = out_.apply(Op::InRange, offset, out_.bits_like(row, 2 * halo + 1));
+    if (out_.constant_of(is_near) != 1) {
+      Doubt doubt = new_doubt(out_.both(guards_[id], out_.apply(Op::Not, is_near)),
+                              {ir::FaultSite::Kind::Halo, slot}, 0);
+      doubt.subscript = out_.convert(subscript_type_, row);
+      doubts_[id] = first_of(doubts_[id], doubt);
+      guards_[id] = out_.both(guards_[id], is_near);
+    }
+    return out_.apply(Op::Add, out_.add({.op = Op::Position, .type = form_.index}),
+                      out_.convert(form_.index, offset));
   }
 
   /// For an index that is outside [0, extent).

@@ -27,6 +27,8 @@ struct FaultNote {
   const char* file = nullptr;
   std::uint32_t line = 0;
   core::Extents domain;
+  /// The number of the instances before the launch's own, if it is a piece of the domain.
+  std::int64_t first_instance = 0;
   std::vector<core::Extents> shapes;
 };
 

@@ -75,8 +75,7 @@ every_configuration(const std::vector<Device>& among = devices()) {
 
 } // namespace rill::testing
 
-template <class B>
-  requires rill::launch::buffer_like<B> || rill::testing::evaluable<B>
+template <rill::testing::downloadable B>
 struct Catch::StringMaker<B> {
   static std::string convert(const B& elements) { return "the data of shape " + to_string(elements.shape()); }
 };

@@ -36,18 +36,18 @@ struct [[nodiscard]] Verdict {
   }
 };
 
-/// A lazy stream, which a buffer can be made from.
+/// A buffer, view, lazy stream or Partitioned.
 template <class S>
-concept evaluable =
-    !launch::buffer_like<S> && std::is_convertible_v<const S&, Buffer<typename S::value_type, S::rank>>;
+concept downloadable = requires(const S& data) {
+  data.shape().extents();
+  data.to_vector();
+};
 
 /// A host copy of anything that can be compared. Making one waits for the device.
 class Contents {
 public:
-  template <launch::buffer_like B>
-  Contents(const B& buffer) : Contents(buffer.shape(), buffer.to_vector()) {}
-  template <evaluable S>
-  Contents(const S& stream) : Contents(Buffer<typename S::value_type, S::rank>(stream)) {}
+  template <downloadable S>
+  Contents(const S& data) : Contents(data.shape(), data.to_vector()) {}
   /// A range in row-major order fits any shape of its length.
   template <launch::host_range Range>
   Contents(const Range& host) : Contents(std::ranges::data(host), std::ranges::size(host), Form::List) {}

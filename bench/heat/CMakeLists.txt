@@ -1,0 +1,7 @@
+rill_add_program(bench_heat_ranks SOURCES ranks.cpp LIBRARIES rill::compiled)
+if(TARGET bench_heat_ranks)
+  target_include_directories(bench_heat_ranks PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+  target_compile_definitions(bench_heat_ranks PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  rill_add_benchmark(heat heat.cpp)
+  add_dependencies(bench_heat bench_heat_ranks)
+endif()

@@ -1,0 +1,5 @@
+rill_add_program(example_heat SOURCES heat.cpp LIBRARIES rill::compiled PRECOMPILED rill_example_precompiled)
+if(TARGET example_heat)
+  target_include_directories(example_heat PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+  rill_add_mpi_test(examples/heat 2 $<TARGET_FILE:example_heat>)
+endif()
