@@ -93,7 +93,7 @@ def main():
     parser.add_argument("flags", nargs="+")
     options = parser.parse_args()
 
-    default_flags = (*options.flags, "-Itests", "-Iexamples", "-DCL_TARGET_OPENCL_VERSION=120")
+    default_flags = (*options.flags, "-Itests", "-Iexamples", "-Ibench", "-DCL_TARGET_OPENCL_VERSION=120")
     chosen = {path: flags for path, flags in commands(default_flags).items() if re.search(options.only, str(path))}
     work = sorted(units(chosen), key=lambda unit: -len(unit[0]))
     if re.search(options.only, "library"):

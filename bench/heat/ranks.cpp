@@ -27,7 +27,8 @@ constexpr int batch_steps = 10;
 
 /// A standing wave, which only fades, so that the right result is known after any number of steps.
 std::vector<float> wave(int side, Interval rows, int steps) {
-  const double angle = std::numbers::pi * (side / 16 + 1) / side;
+  const int waves = side / 16 + 1;
+  const double angle = std::numbers::pi * waves / side;
   const double height = std::pow(1 - 8 * rate * std::pow(std::sin(angle / 2), 2), steps);
   std::vector<double> profile;
   for (int i = 0; i < side; ++i) profile.push_back(std::cos(angle * (i + 0.5)));

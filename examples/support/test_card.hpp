@@ -26,7 +26,7 @@ inline std::vector<float> test_card(int size, float noise) {
       if (std::hypot(x, y) < 0.26f + 0.08f * std::sin(5 * std::atan2(y, x))) grey = flower_grey;
       if (std::max(std::abs(x + 0.38f), std::abs(y + 0.38f)) < 0.07f) grey = flower_grey - 0.01f;
       if (y > 0.38f && std::sin(50 * x) > 0) grey = 0.6f;
-      pixels[static_cast<std::size_t>(row * size + col)] += grey;
+      pixels[static_cast<std::size_t>(std::int64_t{row} * size + col)] += grey;
     }
   return pixels;
 }

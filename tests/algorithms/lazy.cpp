@@ -122,6 +122,20 @@ TEST_CASE("long chains are split, and shared parts are computed once") {
         }) == 1);
 }
 
+TEST_CASE("a chain that uses each step twice is reduced in linear time") {
+  Lazy<int> x = iota(4) * sum<int>(Buffer{1});
+  for (int step = 0; step < 50; ++step) x = x | x;
+  CHECK(sum(x).get() == 6);
+}
+
+TEST_CASE("a lazy stream takes another shape") {
+  const Buffer<int, 2> grid = iota(6).reshaped(Shape{2, 3}) << 1;
+  CHECK(grid.at(1, 0) == 6);
+  CHECK((grid.transposed() >> 1).reshaped(Shape{6}).to_vector() == std::vector{0, 3, 1, 4, 2, 5});
+  CHECK_THROWS_WITH(iota(6).reshaped(Shape{4}),
+                    "rill: cannot reshape {6} to {4}: their numbers of elements differ");
+}
+
 TEST_CASE("a chain that is consumed as it grows needs few programs", "[.slow]") {
   Lazy<int> x = iota(2);
   const std::int64_t compiles = stats().compiles;

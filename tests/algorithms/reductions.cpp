@@ -29,6 +29,12 @@ struct Product {
   static Matrix identity() { return {1, 0, 0, 1}; }
 };
 
+int modulus = 1;
+struct AddModulo {
+  Value<int> operator()(const Value<int>& a, const Value<int>& b) const { return (a + b) % modulus; }
+  static int identity() { return 0; }
+};
+
 int scrambled(int i) { return static_cast<int>(static_cast<unsigned>(i + 1) * 2654435761U); }
 
 Matrix factor(int i) {
@@ -136,14 +142,50 @@ TEST_CASE("a float sum is accurate, repeats, and needs little memory") {
   CHECK(totals[0].get() == totals[1].get());
 }
 
+TEST_CASE("a float sum does not depend on the shapes that came before") {
+  const auto new_kernel = [] {
+    return kernel([](Gather<float, 2, Clamp> x, Instance<2> at, Reduce<float> total) {
+      total.combine(x[at - 1] * x[at + 1]);
+    });
+  };
+  const auto run = [](const auto& add, const Shape<2>& shape) {
+    const Buffer<float, 2> values = random_normal<float>(shape, 1);
+    Scalar<float> total;
+    add.over(shape)(values, total);
+    return total.get();
+  };
+  const auto used = new_kernel();
+  run(used, Shape{300, 20});
+  CHECK(run(used, Shape{300, 1000}) == run(new_kernel(), Shape{300, 1000}));
+}
+
+TEST_CASE("sums of bytes neither wrap nor turn unsigned") {
+  const Buffer<uchar, 2> image(Shape{2, 2}, {10, 200, 100, 250});
+  CHECK(sum(abs(image - sum(image) / 4)).get() == 340);
+  CHECK(reduce_axis<1>(image).to_vector() == std::vector{210, 350});
+  CHECK(reduce_to(image, Shape{1, 1}).at(0, 0) == 560);
+  CHECK(reduce_by_key(cast<int>(image > 50), image).second.to_vector() == std::vector{10, 550});
+  CHECK((max(image) - min(image)).get() == 240);
+}
+
+TEST_CASE("a Reduce operator sees the present value of a global") {
+  const auto add = kernel([](Stream<int> x, Reduce<int, AddModulo> total) { total.combine(x); });
+  for (const int divisor : {7, 11}) {
+    modulus = divisor;
+    Scalar<int> total;
+    add(iota(6), total);
+    CHECK(total.get() == 15 % divisor);
+  }
+}
+
 TEST_CASE("sums widen, and operators that commute are recognised") {
   const Buffer<uchar4> pixels(std::vector<uchar4>(1000, uchar4{255, 1, 0, 7}));
-  CHECK(sum(pixels).get() == Vector<std::uint64_t, 4>{255000, 1000, 0, 7000});
+  CHECK(sum(pixels).get() == Vector<std::int64_t, 4>{255000, 1000, 0, 7000});
   CHECK(sum(map([](auto i) { return i % 3 == 0; }, iota(1000))).get() == 334);
   CHECK(sum<double>(Buffer<float>{1e8F, 1, -1e8F}).get() == 1);
   CHECK(reduce(pixels.field(&uchar4::x), Sum{}).get() == 255000 % 256);
 
-  using algorithm::untyped::Operator;
+  using untyped::Operator;
   const auto lesser = [](auto a, auto b) { return select(a < b, a, b); };
   CHECK(Operator::of<float2>([](auto a, auto b) {
           return make<float2>(a.x() + b.x(), max(b.y(), a.y()));

@@ -11,6 +11,11 @@ using namespace ordering_tests;
 
 namespace {
 
+struct alignas(8) Padded {
+  int number;
+};
+RILL_STRUCT(Padded, number);
+
 struct Entry {
   int rank;
   float weight;
@@ -176,6 +181,14 @@ TEST_CASE("a sort changes only its view, and moves values of any size") {
   CHECK_THROWS_WITH(sort_by_key(part, items.view({0, 9})), ContainsSubstring("one value for each key"));
   CHECK_THROWS_WITH(sort_by_key(items.field(&Entry::rank), items),
                     ContainsSubstring("overlap; clone() the keys"));
+}
+
+TEST_CASE("a sort moves the padding of a struct with one member") {
+  const std::vector<Padded> host = table(300, [](int i) { return Padded{i}; });
+  Buffer<Padded> values(host);
+  sort_by_key(Buffer(table(300, [](int i) { return static_cast<uchar>(i < 100 ? 1 : 0); })), values);
+  CHECK(difference(values.field(&Padded::number).clone(),
+                   table(300, [](int i) { return (i + 100) % 300; })) == nowhere);
 }
 
 TEST_CASE("a comparator sorts structs stably and sees only their values") {

@@ -28,7 +28,23 @@ std::vector<int> counting(std::size_t count) {
   return values;
 }
 
+/// As a row of one of Eigen's matrices describes itself.
+struct EveryOther : std::span<const int> {
+  // NOLINTBEGIN(readability-identifier-naming)
+  static int innerStride() { return 2; }
+  static int outerStride() { return 0; }
+  static int innerSize() { return 2; }
+  static int outerSize() { return 1; }
+  // NOLINTEND(readability-identifier-naming)
+};
+
 } // namespace
+
+TEST_CASE("chunks refuse a host range with gaps") {
+  const std::vector<int> values = counting(4);
+  CHECK_THROWS_WITH(sum_in_chunks({}, EveryOther{{values.data(), 2}}),
+                    Catch::Matchers::ContainsSubstring("has gaps"));
+}
 
 TEST_CASE("a kernel in chunks gives the result of one launch, within its budget", "[sanitize]") {
   const PlanScope plan(GENERATE(from_range(plans())));

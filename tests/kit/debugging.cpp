@@ -273,6 +273,9 @@ TEST_CASE("a kernel is checked against a host lambda, and a helper on single val
                  "with the shape {257} and the seed 7, in parameter 4, 1 of 257 elements differ\n  at 256"));
   CHECK_THROWS_WITH(agrees_with_host(shift, right, {}, -1), ContainsSubstring("the position {-1}"));
 
+  const auto wraps = kernel([](Stream<uchar, 1> x, Out<uchar, 1> y) { y = cast<uchar>(x * 2); });
+  CHECK(!agrees_with_host(wraps, [](uchar x, uchar& y) { y = static_cast<uchar>(std::min(x * 2, 255)); }));
+
   const auto invert = kernel([](Stream<int, 1> x, Out<int, 1> y) { y = 100 / x; });
   const auto on_host = [](int x, int& y) { y = 100 / x; };
   CHECK(agrees_with_host(invert, on_host, {.low = 1}));

@@ -23,7 +23,7 @@ struct Function {
   Wide (*host)(Wide x, Wide y);
 };
 
-#define ROW(device, host)                                                                                    \
+#define INTEGER_ROW(device, host)                                                                            \
   {                                                                                                          \
     #device,                                                                                                 \
         [](const Value<T>& x, [[maybe_unused]] const Value<T>& y) -> Value<T> { return cast<T>(device); },   \
@@ -45,45 +45,45 @@ std::vector<Function<T>> functions() {
   constexpr int width = 8 * sizeof(T);
   constexpr int count_mask = width == 64 ? 63 : 31;
   std::vector<Function<T>> all{
-      ROW(x + y, x + y),
-      ROW(x - y, x - y),
-      ROW(x * y, product(x, y)),
-      ROW(-x, -x),
-      ROW(~x, ~x),
-      ROW(select(y != 0, x / y, 0), y != 0 ? x / y : 0),
-      ROW(select(y != 0, x % y, 0), y != 0 ? x % y : 0),
-      ROW((x & y) + (x | y) * 3 + (x ^ y) * 7, (x & y) + (x | y) * 3 + (x ^ y) * 7),
-      ROW(x << y, product(x, Wide{1} << (y & count_mask))),
-      ROW(x >> y, x >> (y & count_mask)),
-      ROW((x < y) + 2 * (x >= y) + 4 * (x == y), (x < y) + 2 * (x >= y) + 4 * (x == y)),
-      ROW(abs(x), x < 0 ? -x : x),
-      ROW(sign(x), (x > 0) - (x < 0)),
-      ROW(abs_diff(x, y), x < y ? y - x : x - y),
-      ROW(min(x, y), std::min(x, y)),
-      ROW(max(x, y), std::max(x, y)),
-      ROW(clamp(x, 3, 100), std::clamp<Wide>(x, 3, 100)),
-      ROW(add_sat(x, y), saturated<T>(x + y)),
-      ROW(sub_sat(x, y), saturated<T>(x - y)),
-      ROW(add_sat(x, 100), saturated<T>(x + 100)),
-      ROW(mad_sat(x, y, y),
-          saturated<T>(product(x + 1, y) < 0 && std::is_unsigned_v<T> ? 2 * x : product(x + 1, y))),
-      ROW(hadd(x, y), (x + y) >> 1),
-      ROW(rhadd(x, y), (x + y + 1) >> 1),
-      ROW(mul_hi(x, y), product(x, y) >> width),
-      ROW(mad_hi(x, y, x), (product(x, y) >> width) + x),
-      ROW(mul24(x, y), product(x, y)),
-      ROW(mad24(x, y, 1), product(x, y) + 1),
-      ROW(clz(x), std::countl_zero(static_cast<Bits>(x))),
-      ROW(ctz(x), std::countr_zero(static_cast<Bits>(x))),
-      ROW(popcount(x), std::popcount(static_cast<Bits>(x))),
-      ROW(rotate(x, y), std::rotl(static_cast<Bits>(x), static_cast<int>(y & (width - 1)))),
-      ROW(bitselect(x, y, cast<T>(0x5a)), (x & ~0x5a) | (y & 0x5a)),
-      ROW(saturate<std::int8_t>(x), saturated<std::int8_t>(x)),
-      ROW(saturate<unsigned>(x), saturated<unsigned>(x)),
-      ROW(cast<T>(cast<double>(x >> 16) * 131072), saturated<T>((x >> 16) * 131072)),
-      ROW(hadd(make<Vector<T, 2>>(x, y), y).x(), (x + y) >> 1)};
+      INTEGER_ROW(x + y, x + y),
+      INTEGER_ROW(x - y, x - y),
+      INTEGER_ROW(x * y, product(x, y)),
+      INTEGER_ROW(-x, -x),
+      INTEGER_ROW(~x, ~x),
+      INTEGER_ROW(select(y != 0, x / y, 0), y != 0 ? x / y : 0),
+      INTEGER_ROW(select(y != 0, x % y, 0), y != 0 ? x % y : 0),
+      INTEGER_ROW((x & y) + (x | y) * 3 + (x ^ y) * 7, (x & y) + (x | y) * 3 + (x ^ y) * 7),
+      INTEGER_ROW(x << y, product(x, Wide{1} << (y & count_mask))),
+      INTEGER_ROW(x >> y, x >> (y & count_mask)),
+      INTEGER_ROW((x < y) + 2 * (x >= y) + 4 * (x == y), (x < y) + 2 * (x >= y) + 4 * (x == y)),
+      INTEGER_ROW(abs(x), x < 0 ? -x : x),
+      INTEGER_ROW(sign(x), (x > 0) - (x < 0)),
+      INTEGER_ROW(abs_diff(x, y), x < y ? y - x : x - y),
+      INTEGER_ROW(min(x, y), std::min(x, y)),
+      INTEGER_ROW(max(x, y), std::max(x, y)),
+      INTEGER_ROW(clamp(x, 3, 100), std::clamp<Wide>(x, 3, 100)),
+      INTEGER_ROW(add_sat(x, y), saturated<T>(x + y)),
+      INTEGER_ROW(sub_sat(x, y), saturated<T>(x - y)),
+      INTEGER_ROW(add_sat(x, 100), saturated<T>(x + 100)),
+      INTEGER_ROW(mad_sat(x, y, y),
+                  saturated<T>(product(x + 1, y) < 0 && std::is_unsigned_v<T> ? 2 * x : product(x + 1, y))),
+      INTEGER_ROW(hadd(x, y), (x + y) >> 1),
+      INTEGER_ROW(rhadd(x, y), (x + y + 1) >> 1),
+      INTEGER_ROW(mul_hi(x, y), product(x, y) >> width),
+      INTEGER_ROW(mad_hi(x, y, x), (product(x, y) >> width) + x),
+      INTEGER_ROW(mul24(x, y), product(x, y)),
+      INTEGER_ROW(mad24(x, y, 1), product(x, y) + 1),
+      INTEGER_ROW(clz(x), std::countl_zero(static_cast<Bits>(x))),
+      INTEGER_ROW(ctz(x), std::countr_zero(static_cast<Bits>(x))),
+      INTEGER_ROW(popcount(x), std::popcount(static_cast<Bits>(x))),
+      INTEGER_ROW(rotate(x, y), std::rotl(static_cast<Bits>(x), static_cast<int>(y & (width - 1)))),
+      INTEGER_ROW(bitselect(x, y, cast<T>(0x5a)), (x & ~0x5a) | (y & 0x5a)),
+      INTEGER_ROW(saturate<std::int8_t>(x), saturated<std::int8_t>(x)),
+      INTEGER_ROW(saturate<unsigned>(x), saturated<unsigned>(x)),
+      INTEGER_ROW(cast<T>(cast<double>(x >> 16) * 131072), saturated<T>((x >> 16) * 131072)),
+      INTEGER_ROW(hadd(make<Vector<T, 2>>(x, y), y).x(), (x + y) >> 1)};
   if constexpr (width < 64)
-    all.push_back(ROW(upsample(x, y) >> 4, (x * (Wide{1} << width) + static_cast<Bits>(y)) >> 4));
+    all.push_back(INTEGER_ROW(upsample(x, y) >> 4, (x * (Wide{1} << width) + static_cast<Bits>(y)) >> 4));
   return all;
 }
 

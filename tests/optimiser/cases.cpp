@@ -73,7 +73,9 @@ TEST_CASE("a chain of 300 else_ifs builds") {
     const Value<int> key = value;
     const auto extend = [&](const auto& self, auto&& chain, int k) -> void {
       if (k < 300)
-        self(self, std::move(chain).else_if([&] { return key == k; }, [&] { value = 7 * k; }), k + 1);
+        self(self,
+             std::forward<decltype(chain)>(chain).else_if([&] { return key == k; }, [&] { value = 7 * k; }),
+             k + 1);
     };
     extend(extend, if_(key == 0, [&] { value = 0; }), 1);
   })(values);

@@ -3,7 +3,7 @@
 // Algorithms that keep some of a stream, in row-major order. Each waits for the length of its result.
 
 #include <rill/algorithm/ordering/routines.hpp>
-#include <rill/dsl/combine.hpp>
+#include <rill/algorithm/summed.hpp>
 
 #include <source_location>
 #include <utility>
@@ -17,7 +17,7 @@ RILL_DECL launch::Elements keep_some(const launch::Source::Pointer& source, cons
                                      const std::source_location& where);
 RILL_DECL std::pair<launch::Elements, launch::Elements> fold_runs(const launch::Source::Pointer& keys,
                                                                   const launch::Source::Pointer& values,
-                                                                  const dsl::Routine& op,
+                                                                  const untyped::Operator& op,
                                                                   const std::source_location& where);
 
 } // namespace ordering
@@ -38,15 +38,17 @@ unique(const S& stream, const std::source_location& where = std::source_location
   return Buffer<ElementOf<S>, 1>(ordering::keep_some(launch::source_of(stream), nullptr, where));
 }
 
-/// For each run of equal keys, its first key and the fold of its values. The two streams have one shape.
+/// For each run of equal keys, its first key and the fold of its values. The two streams have one shape. A
+/// Sum of narrow integers is taken in `int`.
 template <any_stream Keys, any_stream Values, class Op = Sum>
 [[nodiscard]] std::pair<Buffer<typename ordering::Stored<Keys>::Type, 1>,
-                        Buffer<typename ordering::Stored<Values>::Type, 1>>
+                        Buffer<algorithm::FoldedOf<Values, Op>, 1>>
 reduce_by_key(const Keys& keys, const Values& values, Op op = {},
               const std::source_location& where = std::source_location::current()) {
-  const auto [firsts, folds] = ordering::fold_runs(launch::source_of(keys), launch::source_of(values),
-                                                   ordering::operator_on<ElementOf<Values>>(op), where);
-  return {Buffer<ElementOf<Keys>, 1>(firsts), Buffer<ElementOf<Values>, 1>(folds)};
+  using T = algorithm::FoldedOf<Values, Op>;
+  const auto [firsts, folds] = ordering::fold_runs(launch::source_of(keys), algorithm::source_as<T>(values),
+                                                   untyped::Operator::of<T>(op), where);
+  return {Buffer<ElementOf<Keys>, 1>(firsts), Buffer<T, 1>(folds)};
 }
 
 } // namespace rill

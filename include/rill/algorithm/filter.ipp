@@ -43,7 +43,7 @@ private:
 class RunFolding final : public PackingJob {
 public:
   RunFolding(const Task& task, const Source::Pointer& keys, const Source::Pointer& values,
-             const dsl::Routine& op)
+             const untyped::Operator& op)
       : keys_(keys), values_(values), op_(op), width_(values->type->leaves.size()) {
     operand_types = joined({task.index}, types_of(*values->type));
     item_types = joined(operand_types, types_of(*keys->type));
@@ -61,7 +61,7 @@ public:
   }
   [[nodiscard]] Item combine(const Item& a, const Item& b) const override {
     const Holder fold(part(b, 1, width_));
-    when(Word{b[0]} == 0, [&] { fold.set(combined(op_, part(a, 1, width_), *fold)); });
+    when(Word{b[0]} == 0, [&] { fold.set(op_(part(a, 1, width_), *fold)); });
     return joined({(Word{a[0]} + Word{b[0]}).ref}, *fold);
   }
   [[nodiscard]] Item finish(const Item& item, const Item& before, const Item& through) const override {
@@ -82,7 +82,7 @@ public:
 private:
   const Source::Pointer& keys_;
   const Source::Pointer& values_;
-  const dsl::Routine& op_;
+  const untyped::Operator& op_;
   /// The leaves of a value.
   std::size_t width_;
   Input key_input_;
@@ -96,7 +96,8 @@ RILL_DECL Elements keep_some(const Source::Pointer& source, const dsl::Routine* 
 }
 
 RILL_DECL std::pair<Elements, Elements> fold_runs(const Source::Pointer& keys, const Source::Pointer& values,
-                                                  const dsl::Routine& op, const std::source_location& where) {
+                                                  const untyped::Operator& op,
+                                                  const std::source_location& where) {
   require_one_shape("reduce_by_key", keys->extents, values->extents);
   const Task task((keys->storage != nullptr ? keys : values)->device(), keys->extents.count(), where);
   if (task.length == 0) return {scratch(task.device, 0, *keys->type), scratch(task.device, 0, *values->type)};

@@ -4,10 +4,10 @@
 
 #include <rill/algorithm/fold_tuning.hpp>
 #include <rill/core/error.hpp>
+#include <rill/core/rounding.hpp>
 #include <rill/launch/execute.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 #include <string>
 #include <utility>
@@ -16,10 +16,8 @@ namespace rill::algorithm {
 
 namespace folding {
 
-constexpr std::int64_t divided_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
-constexpr std::int64_t power_below(std::int64_t a) {
-  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(a, 1))));
-}
+using core::divide_up;
+using core::power_below;
 
 /// Chooses the launches of one reduction.
 class Schedule {
@@ -106,9 +104,9 @@ private:
     const std::int64_t tree = team.size * (op_.commutes() ? team.run * team.runs : tuning_.shortest_chunk);
     const std::int64_t busy = count / (tuning_.groups_wanted * target_.compute_units);
     const bool is_small = count <= tuning_.small_effort / effort();
-    const std::int64_t trees = is_small ? divided_up(length, tree)
+    const std::int64_t trees = is_small ? divide_up(length, tree)
                                : op_.commutes()
-                                   ? std::clamp<std::int64_t>(divided_up(busy, tree), 1, tuning_.most_trees)
+                                   ? std::clamp<std::int64_t>(divide_up(busy, tree), 1, tuning_.most_trees)
                                    : 1;
     // The first element of each member comes before the trees.
     pass.chunk[axis] = trees * tree + (op_.commutes() ? team.size : 0);

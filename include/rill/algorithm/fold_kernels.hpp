@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rill/algorithm/untyped.hpp>
+#include <rill/algorithm/untyped/operator.hpp>
 #include <rill/core/config.hpp>
 #include <rill/launch/source.hpp>
 

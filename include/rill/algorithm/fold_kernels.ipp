@@ -2,8 +2,9 @@
 
 #include <rill/algorithm/fold_kernels.hpp>
 
+#include <rill/algorithm/untyped/memory.hpp>
 #include <rill/dsl/warp.hpp>
-#include <rill/launch/reader.hpp>
+#include <rill/launch/draft.hpp>
 
 #include <algorithm>
 #include <array>
@@ -18,9 +19,9 @@ using namespace untyped;
 
 /// The positions of one chunk along one dimension.
 struct Stretch {
-  Number first{{}};
+  Word first{};
   /// Absent if there is one.
-  Number count{{}};
+  Word count{};
 };
 
 /// What the kernels have in common.
@@ -39,10 +40,10 @@ public:
     std::array<Stretch, core::max_rank> stretches;
     for (std::size_t d = 0; d < rank_; ++d) {
       const bool vanishes = totals().of[d] == 1 && pass_.block[d] != 1 && totals().count() != 1;
-      stretches[d] = stretch(d, vanishes ? number(0) : builder().position(domain.rank, index_));
+      stretches[d] = stretch(d, vanishes ? number(0) : Word{builder().position(domain.rank, index_)});
       if (!vanishes) domain.of[domain.rank++] = totals().of[d];
     }
-    const launch::Elements result = allocate(totals());
+    launch::Elements result = allocate(totals());
     const launch::Elements written = result.reshaped(domain);
     deliver(builder().own(draft_.add(written, result_type(), ir::Access::Out)), nest(stretches, 0));
     static launch::KernelState& state = *new launch::KernelState(__FILE__, __LINE__);
@@ -52,14 +53,14 @@ public:
 
   launch::Elements by_groups(const FoldPass::Team& team) {
     builder().set_group({1, {team.size}});
-    const Number group = builder().group_position(0, index_);
-    const Number member = builder().convert(index_, builder().local_position(0));
-    Number rest = group;
+    const Word group{builder().group_position(0, index_)};
+    const Word member{builder().convert(index_, builder().local_position(0))};
+    Word rest = group;
     Stretch row;
     for (std::size_t d = rank_; d-- > 0;) {
-      Number place = rest;
+      Word place = rest;
       if (d > 0) {
-        const Number extent = argument(totals().of[d]);
+        const Word extent = argument(totals().of[d]);
         rest = place / extent;
         place = place - rest * extent;
       }
@@ -67,13 +68,13 @@ public:
       position_[d] = place.ref;
     }
 
-    const launch::Elements result = allocate(totals());
+    launch::Elements result = allocate(totals());
     const launch::Elements written = result.reshaped({1, {result.count()}});
-    const std::uint32_t out = draft_.add(written, result_type(), ir::Access::Scatter);
-    Number active = row.count.at_most(row.count.like(team.size));
-    const Leaves own =
+    const Memory out{draft_.add(written, result_type(), ir::Access::Scatter), &result_type()};
+    Word active = least(row.count, number(team.size));
+    const Item own =
         pass_.op.commutes() ? interleaved(row, member, team) : in_order(row, member, team.size, active);
-    const auto publish = [&](const Leaves& total) { deliver(element(out, group), total); };
+    const auto publish = [&](const Item& total) { deliver(out.at(group), total); };
     if (dsl::emit::has_warps(static_cast<std::size_t>(team.size)))
       join_warps(own, member, active, team.size, publish);
     else
@@ -86,20 +87,19 @@ public:
   launch::Elements by_columns(std::int64_t width, std::int64_t lines) {
     const core::Extents& extents = pass_.source->extents;
     const std::int64_t whole_lines = extents.of[1] / width;
-    const launch::Elements result = allocate({3, {extents.of[0], (whole_lines + lines - 1) / lines, width}});
+    launch::Elements result = allocate({3, {extents.of[0], (whole_lines + lines - 1) / lines, width}});
     position_[0] = builder().position(0, index_);
-    const Number most = argument(lines);
-    const Number first = Number(builder().position(1, index_)) * most;
-    const Number column = builder().position(2, index_);
-    const Number pitch = argument(width);
-    const Number end = argument(whole_lines);
+    const Word most = argument(lines);
+    const Word first = Word{builder().position(1, index_)} * most;
+    const Word column{builder().position(2, index_)};
+    const Word pitch = argument(width);
+    const Word end = argument(whole_lines);
     const Total total(pass_.op, read(first * pitch + column));
-    count_up(first + 1, (first + most).at_most(end),
-             [&](Number line) { total.append(read(line * pitch + column)); });
+    loop(first + 1, least(first + most, end), [&](Word line) { total.append(read(line * pitch + column)); });
     when(first < 1, [&] {
       when(column < argument(extents.of[1] % width), [&] { total.append(read(end * pitch + column)); });
     });
-    deliver(builder().own(draft_.add(result, result_type(), ir::Access::Out)), total.value());
+    deliver(builder().own(draft_.add(result, result_type(), ir::Access::Out)), *total);
     static launch::KernelState& state = *new launch::KernelState(__FILE__, __LINE__);
     draft_.run(state, result.layout().extents);
     return result;
@@ -111,9 +111,8 @@ private:
   /// Cells that one instance folds.
   static constexpr std::int64_t cell_run = 16;
 
-  ir::Builder& builder() { return draft_.builder(); }
-  Number number(std::int64_t value) { return builder().constant(index_, value); }
-  Number argument(std::int64_t value) { return draft_.argument(index_, value); }
+  Word number(std::int64_t value) { return constant(index_, value); }
+  Word argument(std::int64_t value) { return {draft_.argument(index_, value)}; }
 
   [[nodiscard]] const types::Description& type() const { return *pass_.source->type; }
   [[nodiscard]] const types::Description& result_type() const {
@@ -129,52 +128,52 @@ private:
   }
 
   /// Chunks are multiples of `unit`. Saying so in the code lets their reads be aligned.
-  Stretch stretch(std::size_t d, Number place, std::int64_t unit = 1) {
+  Stretch stretch(std::size_t d, Word place, std::int64_t unit = 1) {
     const bool is_whole = pass_.blocks(d) == 1;
     const bool is_single = is_whole && rank_ == 1;
     if (pass_.chunk[d] == 1 && !is_single) return {place};
     if (pass_.chunks(d) == 1 && !is_single) {
-      const Number count = pass_.block[d] <= small_block ? number(pass_.block[d]) : argument(pass_.block[d]);
+      const Word count = pass_.block[d] <= small_block ? number(pass_.block[d]) : argument(pass_.block[d]);
       return {is_whole ? number(0) : place * count, count};
     }
-    const Number units = argument(pass_.chunk[d] / unit);
-    const Number block = argument(pass_.block[d]);
-    Number start = number(0);
+    const Word units = argument(pass_.chunk[d] / unit);
+    const Word block = argument(pass_.block[d]);
+    Word start = number(0);
     if (!is_whole) {
-      const Number chunks = argument(pass_.chunks(d));
-      const Number which = place / chunks;
+      const Word chunks = argument(pass_.chunks(d));
+      const Word which = place / chunks;
       start = which * block;
       place = place - which * chunks;
     }
-    const Number offset = place * units * unit;
-    return {start + offset, (units * unit).at_most(block - offset)};
+    const Word offset = place * units * unit;
+    return {start + offset, least(units * unit, block - offset)};
   }
 
   /// The element at `last` in the present row.
-  Leaves read(Number last) {
+  Item read(Word last) {
     position_[rank_ - 1] = last.ref;
-    Leaves leaves(type().leaves.size());
+    Item leaves(type().leaves.size());
     reader_.read(std::span(position_).first(rank_), leaves.data());
     return leaves;
   }
 
-  void deliver(Ref place, const Leaves& total) {
+  void deliver(Ref place, const Item& total) {
     if (pass_.finish == nullptr) return store(type(), place, total);
-    Leaves finished(result_type().leaves.size());
+    Item finished(result_type().leaves.size());
     pass_.finish->routine(total, finished.data());
     store(result_type(), place, finished);
   }
 
   /// Folds `count` things in order, where `count` is at least 1.
   template <class At>
-  Leaves serially(Number count, const At& at) {
+  Item serially(Word count, const At& at) {
     const Total total(pass_.op, at(count.like(0)));
-    count_up(count.like(1), count, [&](Number step) { total.append(at(step)); });
-    return total.value();
+    loop(count.like(1), count, [&](Word step) { total.append(at(step)); });
+    return *total;
   }
 
-  Leaves nest(const std::array<Stretch, core::max_rank>& stretches, std::size_t d) {
-    const auto at = [&](Number step) {
+  Item nest(const std::array<Stretch, core::max_rank>& stretches, std::size_t d) {
+    const auto at = [&](Word step) {
       if (d + 1 == rank_) return read(stretches[d].first + step);
       position_[d] = (stretches[d].first + step).ref;
       return nest(stretches, d + 1);
@@ -183,16 +182,16 @@ private:
   }
 
   /// Neighbouring members take neighbouring runs. One with nothing to do holds the last element, unused.
-  Leaves interleaved(const Stretch& row, Number member, const FoldPass::Team& team) {
-    const Total total(pass_.op, read(row.first + member.at_most(row.count + -1)));
+  Item interleaved(const Stretch& row, Word member, const FoldPass::Team& team) {
+    const Total total(pass_.op, read(row.first + least(member, row.count - 1)));
     // In runs from the start of the chunk.
-    Number done = number(team.size / team.run);
+    Word done = number(team.size / team.run);
     const auto take_trees = [&](std::int64_t runs) {
       const std::int64_t step = team.size * runs;
-      const Number whole = row.count / team.run;
-      const Number trees = (whole - done.at_most(whole)) / step;
-      count_up(number(0), trees, [&](Number tree) {
-        std::vector<Leaves> level;
+      const Word whole = row.count / team.run;
+      const Word trees = (whole - least(done, whole)) / step;
+      loop(number(0), trees, [&](Word tree) {
+        std::vector<Item> level;
         for (std::int64_t i = 0; i < runs * team.run; ++i)
           level.push_back(read(row.first +
                                (done + tree * step + member + i / team.run * team.size) * team.run +
@@ -206,72 +205,66 @@ private:
     };
     take_trees(team.runs);
     if (team.runs > 1) take_trees(1);
-    const Number first = (done * team.run).at_most(row.count);
-    count_up(number(0), (row.count - first + (team.size - 1)) / team.size, [&](Number turn) {
-      const Number place = first + turn * team.size + member;
+    const Word first = least(done * team.run, row.count);
+    loop(number(0), (row.count - first + (team.size - 1)) / team.size, [&](Word turn) {
+      const Word place = first + turn * team.size + member;
       when(place < row.count, [&] { total.append(read(row.first + place)); });
     });
-    return total.value();
+    return *total;
   }
 
   /// Each member takes one stretch of the chunk, and `active` becomes the number that have any.
-  Leaves in_order(const Stretch& row, Number member, std::int64_t size, Number& active) {
-    const Number share = (row.count + (size - 1)) / size;
-    active = (row.count + share + -1) / share;
-    const Number first = (member * share).at_most(row.count + -1);
-    return serially(share.at_most(row.count - first),
-                    [&](Number step) { return read(row.first + first + step); });
+  Item in_order(const Stretch& row, Word member, std::int64_t size, Word& active) {
+    const Word share = (row.count + (size - 1)) / size;
+    active = (row.count + share - 1) / share;
+    const Word first = least(member * share, row.count - 1);
+    return serially(least(share, row.count - first),
+                    [&](Word step) { return read(row.first + first + step); });
   }
 
-  std::uint32_t declare_cells(std::int64_t count) {
-    return dsl::emit::declare_array(type(), ir::Access::Shared, {1, {count}}, ir::flag::uninitialised);
+  Memory declare_cells(std::int64_t count) {
+    return {dsl::emit::declare_array(type(), ir::Access::Shared, {1, {count}}, ir::flag::uninitialised),
+            &type()};
   }
 
   /// The first lane gets the fold of the first `active` of `lanes`.
-  Leaves join_lanes(const Leaves& own, Number lane, Number active, std::int64_t lanes) {
+  Item join_lanes(const Item& own, Word lane, Word active, std::int64_t lanes) {
     const Total total(pass_.op, own);
     for (std::int64_t gap = 1; gap < lanes; gap *= 2) {
-      const Ref partner = builder().convert(core::Type::I32, ((lane + gap) & (core::warp_size - 1)).ref);
-      Leaves other = total.value();
-      for (std::size_t i = 0; i < other.size(); ++i)
-        other[i] = dsl::emit::shuffle_leaf(other[i], type().leaves[i].type, partner);
-      when(lane + gap < active.at_most(active.like(lanes)), [&] { total.append(other); });
+      const Item other = shuffle(*total, ((lane + gap) & (core::warp_size - 1)).fitted(Type::I32));
+      when(lane + gap < least(active, number(lanes)), [&] { total.append(other); });
     }
-    return total.value();
+    return *total;
   }
 
   template <class Publish>
-  void join_warps(const Leaves& own, Number member, Number active, std::int64_t size,
-                  const Publish& publish) {
+  void join_warps(const Item& own, Word member, Word active, std::int64_t size, const Publish& publish) {
     constexpr std::int64_t lanes = core::warp_size;
-    const Number lane = member & (lanes - 1);
-    Leaves total = join_lanes(own, lane, active - (member - lane), lanes);
+    const Word lane = member & (lanes - 1);
+    Item total = join_lanes(own, lane, active - (member - lane), lanes);
     if (size > lanes) {
-      const std::uint32_t cells = declare_cells(size / lanes);
-      when(lane < 1, [&] { store(type(), element(cells, member / lanes), total); });
-      builder().synchronise(ir::Op::Barrier);
-      total = join_lanes(load(type(), element(cells, lane & (size / lanes - 1))), lane,
-                         (active + (lanes - 1)) / lanes, size / lanes);
+      const Memory cells = declare_cells(size / lanes);
+      when(lane < 1, [&] { cells.store(member / lanes, total); });
+      barrier();
+      total = join_lanes(cells.load(lane & (size / lanes - 1)), lane, (active + (lanes - 1)) / lanes,
+                         size / lanes);
     }
     when(member < 1, [&] { publish(total); });
   }
 
   template <class Publish>
-  void join_cells(const Leaves& own, Number member, Number active, std::int64_t size,
-                  const Publish& publish) {
-    const std::uint32_t cells = declare_cells(size);
-    const auto join = [&](Number first, Number count, std::int64_t gap) {
-      return serially(count, [&](Number step) { return load(type(), element(cells, first + step * gap)); });
+  void join_cells(const Item& own, Word member, Word active, std::int64_t size, const Publish& publish) {
+    const Memory cells = declare_cells(size);
+    const auto join = [&](Word first, Word count, std::int64_t gap) {
+      return serially(count, [&](Word step) { return cells.load(first + step * gap); });
     };
-    store(type(), element(cells, member), own);
-    builder().synchronise(ir::Op::Barrier);
+    cells.store(member, own);
+    barrier();
     const std::int64_t gap = size > cell_run ? cell_run : 1;
     if (gap > 1) {
-      const Number first = member * gap;
-      when(first < active, [&] {
-        store(type(), element(cells, first), join(first, (active - first).at_most(number(gap)), 1));
-      });
-      builder().synchronise(ir::Op::Barrier);
+      const Word first = member * gap;
+      when(first < active, [&] { cells.store(first, join(first, least(active - first, number(gap)), 1)); });
+      barrier();
     }
     when(member < 1, [&] { publish(join(number(0), (active + (gap - 1)) / gap, gap)); });
   }

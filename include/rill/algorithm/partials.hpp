@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rill/algorithm/untyped.hpp>
+#include <rill/algorithm/untyped/operator.hpp>
 #include <rill/core/config.hpp>
 #include <rill/dsl/indexer.hpp>
 #include <rill/launch/binding.hpp>
@@ -8,15 +8,16 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace rill::algorithm {
 
 /// What a Reduce parameter folds, and how.
 struct Monoid {
-  const types::Description& type;
-  const untyped::Operator& op;
-  /// A host value.
-  const void* identity;
+  const types::Description* type;
+  untyped::Operator op;
+  /// A constant.
+  launch::Source::Pointer identity;
   /// The atomic operation that does the same to each leaf, if there is one.
   std::optional<ir::AtomicOp> atomic;
 };
@@ -25,9 +26,9 @@ struct Monoid {
 class Partials : public launch::Binding {
 public:
   /// For a single result.
-  explicit Partials(const Monoid& monoid) : monoid_(monoid) {}
+  explicit Partials(Monoid monoid) : monoid_(std::move(monoid)) {}
   /// For one result in each element of `target`.
-  Partials(const Monoid& monoid, const launch::Elements& target) : monoid_(monoid), target_(target) {}
+  Partials(Monoid monoid, const launch::Elements& target) : monoid_(std::move(monoid)), target_(target) {}
   Partials(const Partials&) = delete;
   Partials& operator=(const Partials&) = delete;
   virtual ~Partials() = default;
@@ -47,7 +48,7 @@ private:
   [[nodiscard]] RILL_DECL std::uint32_t add_memory(std::int32_t parameter, std::size_t rank) const;
   [[nodiscard]] std::uint8_t order() const { return monoid_.op.commutes() ? 0 : ir::flag::ordered; }
 
-  const Monoid& monoid_;
+  Monoid monoid_;
   std::optional<launch::Elements> target_;
   std::optional<launch::Elements> partials_;
 };

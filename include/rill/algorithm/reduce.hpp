@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rill/algorithm/fold.hpp>
+#include <rill/algorithm/summed.hpp>
 #include <rill/launch/map.hpp>
 
 #include <array>
@@ -23,46 +24,6 @@ struct Extremum {
 RILL_STRUCT_TEMPLATE((class T, std::size_t N), (Extremum<T, N>), value, index);
 
 namespace algorithm {
-
-/// The type in which `sum` adds T by default.
-template <class T>
-struct Summed {
-  using Type = T;
-};
-template <class T>
-  requires std::is_integral_v<types::Item<T>>
-struct Summed<T> {
-  using Item = types::Item<T>;
-  using Wide =
-      std::conditional_t<std::is_signed_v<Item> || std::is_same_v<Item, bool>, std::int64_t, std::uint64_t>;
-  using Type = std::conditional_t<sizeof(Item) == 8, T, dsl::WithItem<T, Wide>>;
-};
-template <class T>
-  requires std::is_same_v<types::Item<T>, half>
-struct Summed<T> {
-  using Type = dsl::WithItem<T, float>;
-};
-
-/// The operator of a type with no state, traced once. It is never destroyed, so static destructors may
-/// reduce.
-template <class T, class Op>
-const untyped::Operator& operator_of() {
-  static const untyped::Operator& traced = *new untyped::Operator(untyped::Operator::of<T>(Op{}));
-  return traced;
-}
-
-template <class T, class U>
-Scalar<U> total_of(launch::Source::Pointer source) {
-  static_assert(
-      dsl::is_number<T> && dsl::same_shape<T, U>,
-      "rill: sum adds numbers and vectors in a type of their shape; use reduce(s, op) for a struct");
-  if (source->extents.count() == 0) return {};
-  if constexpr (!std::is_same_v<T, U>)
-    source = launch::Fusion::map(
-        dsl::Routine::of<U, T>([](const Value<T>& x) { return dsl::emit::convert<U>(x); }),
-        types::description<U>, {std::move(source)});
-  return Scalar<U>(Fold::all(source, operator_of<U, Sum>()));
-}
 
 /// An element with its row-major number.
 template <class T, class I>
@@ -96,11 +57,11 @@ Scalar<Extremum<T, N>> extremum_by(const launch::Source::Pointer& source) {
     result.rill_leaves[0] = best.rill_leaves[0];
     ir::Builder& builder = ir::Builder::current();
     const Value<bool> is_number = best.value() == best.value();
-    untyped::Number rest = builder.convert(core::Type::I64, best.rill_leaves[1]);
+    untyped::Word rest{builder.convert(core::Type::I64, best.rill_leaves[1])};
     for (std::size_t d = N; d-- > 0;) {
-      untyped::Number index = rest;
+      untyped::Word index = rest;
       if (d > 0) {
-        const untyped::Number extent = builder.literal(core::Type::I64, extents.of[d]);
+        const untyped::Word extent{builder.literal(core::Type::I64, extents.of[d])};
         rest = index / extent;
         index = index - rest * extent;
       }
@@ -113,7 +74,7 @@ Scalar<Extremum<T, N>> extremum_by(const launch::Source::Pointer& source) {
   const launch::Source::Pointer pairs =
       launch::Fusion::map(dsl::Routine::of<Pair, T, I>(paired), types::description<Pair>,
                           {source, launch::Source::index(extents, types::description<I>)});
-  return Scalar<Extremum<T, N>>(Fold::all(pairs, operator_of<Pair, Better<Least>>(), &finish));
+  return Scalar<Extremum<T, N>>(Fold::all(pairs, untyped::Operator::of<Pair>(Better<Least>{}), &finish));
 }
 
 template <bool Least, class T, std::size_t N>
@@ -137,16 +98,20 @@ Scalar<Extremum<T, N>> extremum_of(const launch::Source::Pointer& source) {
 template <class U = void, any_stream S>
 [[nodiscard]] auto sum(const S& stream) {
   using T = ElementOf<S>;
-  return algorithm::total_of<T,
-                             std::conditional_t<std::is_void_v<U>, typename algorithm::Summed<T>::Type, U>>(
-      launch::source_of(stream));
+  using Total = std::conditional_t<std::is_void_v<U>, typename algorithm::Summed<T>::Type, U>;
+  static_assert(
+      dsl::is_number<T> && dsl::same_shape<T, Total>,
+      "rill: sum adds numbers and vectors in a type of their shape; use reduce(s, op) for a struct");
+  if (stream.empty()) return Scalar<Total>();
+  return Scalar<Total>(
+      algorithm::Fold::all(algorithm::source_as<Total>(stream), untyped::Operator::of<Total>(Sum{})));
 }
 
 /// Folds all elements in row-major order with an associative operator. Throws ShapeError if there is none.
 template <any_stream S, class Op>
 [[nodiscard]] Scalar<ElementOf<S>> reduce(const S& stream, Op op) {
   return Scalar<ElementOf<S>>(
-      algorithm::Fold::all(launch::source_of(stream), algorithm::untyped::Operator::of<ElementOf<S>>(op)));
+      algorithm::Fold::all(launch::source_of(stream), untyped::Operator::of<ElementOf<S>>(op)));
 }
 
 /// The same, with `init` before the first element.
@@ -154,10 +119,9 @@ template <any_stream S, class Op>
 [[nodiscard]] Scalar<ElementOf<S>> reduce(const S& stream, const ElementOf<S>& init, Op op) {
   using T = ElementOf<S>;
   if (stream.empty()) return init;
-  const algorithm::untyped::Operator traced = algorithm::untyped::Operator::of<T>(op);
+  const untyped::Operator traced = untyped::Operator::of<T>(op);
   const auto with_init = [&](const Value<T>& total) {
-    const Value<T> first = dsl::emit::convert<T>(init);
-    return traced(first, total);
+    return untyped::applied<T>(op, dsl::emit::convert<T>(init), total);
   };
   const algorithm::Finish finish{dsl::Routine::of<T, T>(with_init), &types::description<T>};
   return Scalar<T>(algorithm::Fold::all(launch::source_of(stream), traced, &finish));
@@ -173,24 +137,37 @@ template <any_stream S>
   return algorithm::extremum_of<false, ElementOf<S>, S::rank>(launch::source_of(stream));
 }
 
-/// A buffer in which each element is the fold of one block of the stream. Each extent must divide the
-/// stream's.
-template <any_stream S, std::size_t N, class Op = Sum>
-[[nodiscard]] Buffer<ElementOf<S>, N> reduce_to(const S& stream, const Shape<N>& shape, Op op = {}) {
-  static_assert(S::rank == N, "rill: reduce_to keeps the rank; write extents of 1, or use reduce_axis");
-  return Buffer<ElementOf<S>, N>(algorithm::Fold::to(launch::source_of(stream), shape.extents(),
-                                                     algorithm::untyped::Operator::of<ElementOf<S>>(op)));
+/// The least, or greatest, element. NaN is skipped. Throws ShapeError if there is none.
+template <any_stream S>
+[[nodiscard]] Scalar<ElementOf<S>> min(const S& stream) {
+  return rill::reduce(stream, Min{});
+}
+template <any_stream S>
+[[nodiscard]] Scalar<ElementOf<S>> max(const S& stream) {
+  return rill::reduce(stream, Max{});
 }
 
-/// Folds along one dimension: a buffer of one rank less, or a Scalar.
+/// A buffer in which each element is the fold of one block of the stream. Each extent must divide the
+/// stream's. A Sum of narrow integers is taken in `int`.
+template <any_stream S, std::size_t N, class Op = Sum>
+[[nodiscard]] Buffer<algorithm::FoldedOf<S, Op>, N> reduce_to(const S& stream, const Shape<N>& shape,
+                                                              Op op = {}) {
+  static_assert(S::rank == N, "rill: reduce_to keeps the rank; write extents of 1, or use reduce_axis");
+  using T = algorithm::FoldedOf<S, Op>;
+  return Buffer<T, N>(
+      algorithm::Fold::to(algorithm::source_as<T>(stream), shape.extents(), untyped::Operator::of<T>(op)));
+}
+
+/// The same along one dimension: a buffer of one rank less, or a Scalar.
 template <std::size_t Axis, any_stream S, class Op = Sum>
 [[nodiscard]] auto reduce_axis(const S& stream, Op op = {}) {
   static_assert(Axis < S::rank, "rill: the stream has no such axis; axes count from 0, outermost first");
+  using T = algorithm::FoldedOf<S, Op>;
+  const launch::Source::Pointer source = algorithm::source_as<T>(stream);
   if constexpr (S::rank == 1)
-    return rill::reduce(stream, op);
+    return Scalar<T>(algorithm::Fold::all(source, untyped::Operator::of<T>(op)));
   else
-    return Buffer<ElementOf<S>, S::rank - 1>(algorithm::Fold::along(
-        launch::source_of(stream), Axis, algorithm::untyped::Operator::of<ElementOf<S>>(op)));
+    return Buffer<T, S::rank - 1>(algorithm::Fold::along(source, Axis, untyped::Operator::of<T>(op)));
 }
 
 } // namespace rill

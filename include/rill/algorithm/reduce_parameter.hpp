@@ -15,13 +15,16 @@ namespace rill {
 namespace algorithm {
 
 template <class T, class Op>
-T identity_of() {
+Scalar<T> identity_of() {
   Op op{};
   if constexpr (requires { op.template identity<T>(); }) {
     return op.template identity<T>();
   } else if constexpr (requires { requires dsl::operand<decltype(op.identity())>; }) {
+    // Finding a kernel value takes a wait, so that is done once.
     const auto traced = [&] { return op.identity(); };
-    return Scalar<T>(launch::Fusion::map(dsl::Routine::of<T>(traced), types::description<T>, {})).get();
+    static const T identity =
+        Scalar<T>(launch::Fusion::map(dsl::Routine::of<T>(traced), types::description<T>, {})).get();
+    return identity;
   } else if constexpr (requires {
                          requires dsl::is_vector<T> && std::is_arithmetic_v<decltype(op.identity())>;
                        }) {
@@ -48,10 +51,9 @@ constexpr std::optional<ir::AtomicOp> atomic_form() {
 }
 
 template <class T, class Op>
-const Monoid& monoid_of() {
-  static const T identity = identity_of<T, Op>();
-  static const Monoid monoid{types::description<T>, operator_of<T, Op>(), &identity, atomic_form<T, Op>()};
-  return monoid;
+Monoid monoid_of() {
+  return {&types::description<T>, untyped::Operator::of<T>(Op{}), identity_of<T, Op>().source(),
+          atomic_form<T, Op>()};
 }
 
 /// One result of a Reduce.
@@ -97,7 +99,7 @@ private:
         ir::Builder::current().update(*atomic_form<T, Op>(), location_.slots[i].ref, types::leaves<T>[i].type,
                                       location_.slots[i].offset, value.rill_leaves[i]);
     } else {
-      location_.store(operator_of<T, Op>()(location_.load(), value));
+      location_.store(untyped::applied<T>(Op{}, location_.load(), value));
     }
   }
 

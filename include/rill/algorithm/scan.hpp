@@ -12,7 +12,7 @@ namespace rill {
 namespace ordering {
 
 /// Exclusive if there is an initial value.
-RILL_DECL launch::Elements scan(const launch::Source::Pointer& source, const dsl::Routine& op,
+RILL_DECL launch::Elements scan(const launch::Source::Pointer& source, const untyped::Operator& op,
                                 const launch::Source::Pointer& initial, const std::source_location& where);
 
 template <class T, class Initial>
@@ -36,7 +36,7 @@ template <any_stream S, class Op = Sum>
 inclusive_scan(const S& stream, Op op = {},
                const std::source_location& where = std::source_location::current()) {
   return Buffer<ElementOf<S>, S::rank>(
-      ordering::scan(launch::source_of(stream), ordering::operator_on<ElementOf<S>>(op), nullptr, where));
+      ordering::scan(launch::source_of(stream), untyped::Operator::of<ElementOf<S>>(op), nullptr, where));
 }
 
 /// Element i of the result is the fold of `initial`, a host value or a Scalar, and the elements before i.
@@ -45,7 +45,7 @@ template <any_stream S, class Initial = ElementOf<S>, class Op = Sum>
 exclusive_scan(const S& stream, const Initial& initial, Op op = {},
                const std::source_location& where = std::source_location::current()) {
   using T = ElementOf<S>;
-  return Buffer<T, S::rank>(ordering::scan(launch::source_of(stream), ordering::operator_on<T>(op),
+  return Buffer<T, S::rank>(ordering::scan(launch::source_of(stream), untyped::Operator::of<T>(op),
                                            ordering::initial_value<T>(initial).source(), where));
 }
 

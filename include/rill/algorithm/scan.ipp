@@ -5,9 +5,10 @@
 
 namespace rill::ordering {
 
-RILL_DECL Elements scan(const Source::Pointer& source, const dsl::Routine& op, const Source::Pointer& initial,
-                        const std::source_location& where) {
-  return PlainScan::run({source->device(), source->extents.count(), where}, source, &op, initial);
+RILL_DECL Elements scan(const Source::Pointer& source, const untyped::Operator& op,
+                        const Source::Pointer& initial, const std::source_location& where) {
+  const Source::Pointer& placed = source->storage == nullptr && initial != nullptr ? initial : source;
+  return PlainScan::run({placed->device(), source->extents.count(), where}, source, &op, initial);
 }
 
 } // namespace rill::ordering

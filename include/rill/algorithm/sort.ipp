@@ -14,9 +14,14 @@
 
 namespace rill::ordering {
 
+/// One scalar with no padding.
+inline bool is_bare(const types::Description& type) {
+  return type.leaves.size() == 1 && type.size == core::size_of(type.leaves[0].type);
+}
+
 /// The order of numbers under a comparator that does nothing but apply `<` or `>` to them.
 inline std::optional<KeyOrder> plain_order(const types::Description& type, const dsl::Routine* less) {
-  if (type.leaves.size() != 1 || type.leaves[0].type == Type::Bool) return std::nullopt;
+  if (!is_bare(type) || type.leaves[0].type == Type::Bool) return std::nullopt;
   const types::Leaf leaf = type.leaves[0];
   if (less == nullptr) return KeyOrder{leaf};
   ir::Builder probe(core::Target{});
@@ -42,7 +47,7 @@ inline std::optional<KeyOrder> plain_order(const types::Description& type, const
 
 /// A single number moves as its bits, so that all of one width share a program.
 inline Column as_bits(const Column& column) {
-  if (column.type->leaves.size() != 1) return column;
+  if (!is_bare(*column.type)) return column;
   return {column.elements, &description_of(core::unsigned_type(column.type->leaves[0].type))};
 }
 
@@ -69,8 +74,7 @@ inline void sort_shuttling(const Task& task, Shuttle& from, const dsl::Routine* 
     run(TiledRadix(task, *order, from));
 }
 
-inline Elements gathered(const Task& task, const Column& values, const Column& positions) {
-  const Elements result = scratch(task.device, task.length, *values.type);
+inline void gather(const Task& task, const Column& values, const Column& positions, const Elements& result) {
   launch::Draft draft(result.storage().get());
   const Memory from{draft.add(values.elements, *values.type, ir::Access::Gather), values.type};
   const Memory order{draft.add(positions.elements, *positions.type, ir::Access::Gather), positions.type};
@@ -78,7 +82,6 @@ inline Elements gathered(const Task& task, const Column& values, const Column& p
   const Word own{builder().position(0, task.index)};
   to.store(own, from.load(order[own]));
   draft.run(*task.state, {1, {task.length}});
-  return result;
 }
 
 RILL_DECL void sort_columns(const Column& keys, const Column* values, const dsl::Routine* less,
@@ -99,6 +102,9 @@ RILL_DECL void sort_columns(const Column& keys, const Column* values, const dsl:
   Shuttle sorted{keys, values != nullptr ? std::optional(*values) : std::nullopt};
   const bool is_indirect = values != nullptr && (values->type->size > tuning::largest_moved_value ||
                                                  values->type->leaves.size() > tuning::most_moved_leaves);
+  // Taken first, so that running out of memory cannot leave the keys sorted without their values.
+  const std::optional<Elements> gathered =
+      is_indirect ? std::optional(scratch(task.device, task.length, *values->type)) : std::nullopt;
   if (is_indirect) {
     const types::Description& type = description_of(task.index);
     sorted.values = {task.positions(task.length), &type};
@@ -109,8 +115,9 @@ RILL_DECL void sort_columns(const Column& keys, const Column* values, const dsl:
     if (result != original) original.move_from(result);
   };
   settle(keys.elements, sorted.keys.elements);
-  if (values != nullptr)
-    settle(values->elements, is_indirect ? gathered(task, *values, *sorted.values) : sorted.values->elements);
+  if (values == nullptr) return;
+  if (gathered) gather(task, *values, *sorted.values, *gathered);
+  settle(values->elements, gathered.value_or(sorted.values->elements));
 }
 
 } // namespace rill::ordering

@@ -119,13 +119,6 @@ inline std::string warp(Prelude& prelude, const Node& node, Type operand, const 
 })"),
                 in);
   const std::string bits = core::is_float(operand) ? "as_uint(" + in[0] + ")" : in[0];
-  if (node.op == Op::WarpMatch)
-    return call(prelude.function("warp_match", R"(uint $F(uint value) {
-  uint lanes;
-  asm volatile("match.any.sync.b32 %0, %1, 0xffffffff;" : "=r"(lanes) : "r"(value));
-  return lanes;
-})"),
-                {bits});
   return reinterpret(node.type, 1,
                      call(prelude.function("warp_shuffle", R"(uint $F(uint value, uint lane) {
   uint result;

@@ -132,11 +132,6 @@ private:
     }
     case Op::Report: line(report(prelude_, node, in)); break;
     case Op::Barrier: barrier(); break;
-    // NVIDIA's mem_fence orders accesses only within a group.
-    case Op::Fence:
-      line(target_.has_ptx ? R"(asm volatile("fence.acq_rel.gpu;" ::: "memory");)"
-                           : "mem_fence(CLK_GLOBAL_MEM_FENCE);");
-      break;
     case Op::WarpSync: line(R"(asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");)"); break;
     default: bind(id, expression(prelude_, kernel_, id, in));
     }

@@ -19,12 +19,16 @@
 
 namespace rill {
 
+namespace distributed {
+template <class Range>
+concept file_range = requires { Range::rill_is_file; };
+} // namespace distributed
+
 /// A host range with a shape. It keeps nothing alive.
 template <class T, std::size_t N>
 struct HostRows {
   using value_type = std::remove_const_t<T>;
   static constexpr std::size_t rank = N;
-  static constexpr bool is_writable = !std::is_const_v<T>;
   using Chunk = View<T, N>;
 
   distributed::HostData data;
@@ -35,12 +39,9 @@ template <std::size_t N, launch::host_range Range>
 HostRows<launch::HostElement<Range>, N> shaped(const Shape<N>& shape, Range& host) {
   using T = launch::HostElement<Range>;
   launch::Elements::require_length(shape.extents(), launch::host_size(host));
-  return {{const_cast<std::byte*>(reinterpret_cast<const std::byte*>(std::ranges::data(host))),
-           shape.extents(), launch::element_type<T>, requires {Range::rill_is_file;
-}
-} // namespace rill
-}
-;
+  const void* first = launch::host_data<T>(host);
+  return {{static_cast<std::byte*>(const_cast<void*>(first)), shape.extents(), launch::element_type<T>,
+           distributed::file_range<Range>}};
 }
 
 namespace launch {

@@ -64,7 +64,7 @@ public:
 
   /// Joins the pieces' results in the order of their rows: this process's, then those of all.
   void finish(const Cluster& cluster) const {
-    std::vector<T> values{algorithm::identity_of<T, Op>()};
+    std::vector<T> values{algorithm::identity_of<T, Op>().get()};
     const auto join = [&] {
       values.assign(1, rill::reduce(Buffer<T, 1>(values, cluster.devices()[0]), Op{}).get());
     };

@@ -92,11 +92,6 @@ public:
   /// Opens a block, closed by `end`, that `return_` leaves in place of the whole instance.
   RILL_DECL void begin_call();
 
-  /// Runs another kernel's instance inside this one, until `end_instance`: positions, the domain's extents
-  /// and own elements refer to the given ones, which are trusted, and `return_` leaves only that instance.
-  RILL_DECL void begin_instance(std::span<const Ref> position, std::span<const Ref> extents);
-  RILL_DECL void end_instance();
-
   /// Repeats a finished trace that has no buffers or positions and never ends early, with `arguments` in
   /// place of its own. Gives what its nodes `results` became.
   RILL_DECL void splice(const Kernel& code, std::span<const Ref> arguments, std::span<const Id> results,
@@ -127,9 +122,9 @@ public:
   /// Holds in one work-item of each group, however many instances that runs. So what it guards happens once,
   /// and must not depend on the instance.
   RILL_DECL Ref is_leader();
-  /// Barrier, Fence or WarpSync.
+  /// Barrier or WarpSync.
   RILL_DECL void synchronise(Op op);
-  /// WarpShuffle, WarpBallot or WarpMatch. The whole sub-group must take part.
+  /// WarpShuffle or WarpBallot. The whole sub-group must take part.
   RILL_DECL Ref warp(Op op, Ref a, Ref lane = {});
 
 private:
@@ -139,10 +134,6 @@ private:
     /// The If, Else or other node at which the present side began.
     Id side;
     Role role;
-  };
-  struct Instance {
-    std::vector<Ref> position;
-    std::vector<Ref> extents;
   };
 
   RILL_DECL Ref add(const Node& node);
@@ -158,7 +149,6 @@ private:
   std::vector<Block> blocks_;
   /// The blocks of the run of End nodes that the trace now ends with, innermost first.
   std::vector<Block> just_ended_;
-  std::vector<Instance> instances_;
   std::size_t loop_depth_ = 0;
   std::optional<std::size_t> domain_rank_;
   std::uint32_t arguments_ = 0;

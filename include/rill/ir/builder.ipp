@@ -96,12 +96,10 @@ RILL_DECL std::uint32_t Builder::domain_dimension(std::size_t dimension) const {
 }
 
 RILL_DECL Ref Builder::position(std::size_t dimension, Type type) {
-  if (!instances_.empty()) return convert(type, instances_.back().position.at(dimension));
   return add({.op = Op::Position, .type = type, .slot = domain_dimension(dimension)});
 }
 
 RILL_DECL Ref Builder::domain_extent(std::size_t dimension, Type type) {
-  if (!instances_.empty()) return convert(type, instances_.back().extents.at(dimension));
   return add({.op = Op::DomainExtent, .type = type, .slot = domain_dimension(dimension)});
 }
 
@@ -115,7 +113,7 @@ RILL_DECL Ref Builder::extent(std::uint32_t memory, std::size_t dimension, Type 
 }
 
 RILL_DECL Ref Builder::instance_number() {
-  const std::size_t rank = instances_.empty() ? domain_rank_.value_or(1) : instances_.back().position.size();
+  const std::size_t rank = domain_rank_.value_or(1);
   if (rank == 0) return constant(Type::I64, 0);
   Ref number = position(0, Type::I64);
   for (std::size_t d = 1; d < rank; ++d) {
@@ -272,16 +270,6 @@ RILL_DECL void Builder::end_instance_early() { leave(Role::Instance, "return_()"
 
 RILL_DECL void Builder::begin_call() { open({.op = Op::Scope}, Role::Instance); }
 
-RILL_DECL void Builder::begin_instance(std::span<const Ref> position, std::span<const Ref> extents) {
-  instances_.push_back({{position.begin(), position.end()}, {extents.begin(), extents.end()}});
-  open({.op = Op::Scope}, Role::Instance);
-}
-
-RILL_DECL void Builder::end_instance() {
-  end();
-  instances_.pop_back();
-}
-
 RILL_DECL void Builder::splice(const Kernel& code, std::span<const Ref> arguments,
                                std::span<const Id> results, Ref* spliced) {
   const std::vector<PrintFormat>& formats = code.printing.formats;
@@ -322,12 +310,7 @@ RILL_DECL std::uint32_t Builder::add_memory(const Memory& memory, std::uint8_t f
 
 RILL_DECL Ref Builder::whole(std::uint32_t memory) { return add({.op = Op::Whole, .slot = memory}); }
 
-RILL_DECL Ref Builder::own(std::uint32_t memory) {
-  if (instances_.empty()) return add({.op = Op::Own, .slot = memory});
-  Ref reference = whole(memory);
-  for (const Ref index : instances_.back().position) reference = subscript(reference, index, flag::unchecked);
-  return reference;
-}
+RILL_DECL Ref Builder::own(std::uint32_t memory) { return add({.op = Op::Own, .slot = memory}); }
 
 RILL_DECL Ref Builder::subscript(Ref reference, Ref index, std::uint8_t flags) {
   const Node parent = kernel_[use(reference)];

@@ -83,11 +83,9 @@ enum class Op : std::uint8_t {
 
   // Groups and sub-groups.
   Barrier,
-  Fence,       ///< orders this instance's global accesses as other groups see them
   WarpSync,    ///< a barrier for one sub-group
   WarpShuffle, ///< a as lane b holds it; 32-bit types
   WarpBallot,  ///< a U32 of the lanes where a holds
-  WarpMatch,   ///< a U32 of the lanes whose a equals this lane's
 
   // Made by passes. Index a counts scalars of the accessed type in memory `slot`; b is a Bool guard.
   Parameter, ///< a value that the host supplies; see parameter.hpp
@@ -159,7 +157,7 @@ constexpr bool is_loop(Op op) { return op == Op::For || op == Op::Loop; }
 constexpr bool opens_block(Op op) { return op == Op::If || op == Op::Scope || is_loop(op); }
 constexpr bool is_reference(Op op) { return op >= Op::Whole && op <= Op::Member; }
 constexpr bool is_access(Op op) { return op >= Op::Read && op <= Op::Atomic; }
-constexpr bool is_warp(Op op) { return op >= Op::WarpSync && op <= Op::WarpMatch; }
+constexpr bool is_warp(Op op) { return op >= Op::WarpSync && op <= Op::WarpBallot; }
 
 constexpr bool is_carried(const Node& node) { return node.op == Op::Variable && node.has(flag::carried); }
 

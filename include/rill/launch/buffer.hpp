@@ -48,7 +48,11 @@ public:
   /// For the library: takes contiguous elements that no other buffer owns.
   explicit Buffer(launch::Elements elements) : Base(std::move(elements)) {}
 
-  Buffer(const Buffer&) = delete;            // rill: a buffer is copied only by clone(); or pass a view()
+  template <class U, std::size_t M>
+  Buffer(const Buffer<U, M>&) = delete; // rill: the type or rank differs; use cast<T>(b) or b.reshaped(shape)
+  template <class U, std::size_t M>
+  Buffer(const View<U, M>&) = delete; // rill: a view is an alias; keep it as a View, or use its clone()
+  Buffer(const Buffer&) = delete;     // rill: a buffer is copied only by clone(); or pass a view()
   Buffer& operator=(const Buffer&) = delete; // rill: use copy(source, target), or assign a clone()
   Buffer(Buffer&&) noexcept = default;
   Buffer& operator=(Buffer&&) noexcept = default;

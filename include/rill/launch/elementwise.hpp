@@ -1,6 +1,6 @@
 #pragma once
 
-// Comparisons and common functions of whole streams. Each is a `map`.
+// Arithmetic, comparisons and common functions of whole streams. Each is a `map`.
 
 #include <rill/launch/map.hpp>
 
@@ -19,18 +19,28 @@ concept liftable = (mappable<X> || ...) && ((mappable<X> || dsl::numeric_host<X>
 template <class... X>
 concept stream_operands = liftable<X...> && (any_stream<X> || ...);
 
-/// A Scalar that nothing reads stands in for a host number, which keeps the conversions of host numbers.
 template <class X>
+concept integer_scalar = is_scalar<X> && std::is_integral_v<ElementOf<X>>;
+
+/// A host `double` counts as `float` in a kernel, but `sum(counts) / 1e9` should keep its digits.
+template <class Host, class... X>
+inline constexpr bool keeps_double =
+    std::is_same_v<Host, double> && !(any_stream<X> || ...) && (integer_scalar<X> || ...);
+
+/// A Scalar that nothing reads stands in for a host number, which keeps the conversions of host numbers.
+template <bool KeepsDouble, class X>
 decltype(auto) input_for(const X& operand) {
   if constexpr (mappable<X>)
     return operand;
+  else if constexpr (KeepsDouble)
+    return Scalar<double>(operand);
   else
     return Scalar<int>();
 }
 
-template <class X, class Element>
+template <bool KeepsDouble, class X, class Element>
 const auto& operand_for(const X& operand, const Element& element) {
-  if constexpr (mappable<X>)
+  if constexpr (mappable<X> || KeepsDouble)
     return element;
   else
     return operand;
@@ -40,11 +50,71 @@ const auto& operand_for(const X& operand, const Element& element) {
 template <class F, class... X>
 auto lifted(F function, const X&... operands) {
   return rill::map(
-      [&](const auto&... elements) { return function(launch::operand_for(operands, elements)...); },
-      launch::input_for(operands)...);
+      [&](const auto&... elements) {
+        return function(launch::operand_for<keeps_double<X, X...>>(operands, elements)...);
+      },
+      launch::input_for<keeps_double<X, X...>>(operands)...);
+}
+
+/// `target = Op(target, operand)`. A buffer or view changes in place.
+template <class Op, class Target, class Operand>
+void update(Target& target, const Operand& operand) {
+  using T = ElementOf<Target>;
+  const auto assigned = [](const Value<T>& old, const auto& x) {
+    Var<T> element = old;
+    Op::assign(element, x);
+    return element.rill_value();
+  };
+  const auto result = [&](const auto& old) {
+    if constexpr (mappable<Operand>)
+      return rill::map(assigned, old, operand);
+    else
+      return rill::map([&](const Value<T>& element) { return assigned(element, operand); }, old);
+  };
+  if constexpr (buffer_like<Target>)
+    rill::copy(result(Lazy<T, Target::rank>(launch::source_of(target))), target);
+  else
+    target = result(target);
 }
 
 } // namespace launch
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define RILL_STREAM_OPERATOR(Name, op)                                                                       \
+  namespace launch {                                                                                         \
+  struct Name {                                                                                              \
+    auto operator()(const auto& a, const auto& b) const { return a op b; }                                   \
+    static void assign(auto& a, const auto& b) { a op## = b; }                                               \
+  };                                                                                                         \
+  }                                                                                                          \
+  template <class A, class B>                                                                                \
+    requires launch::liftable<A, B>                                                                          \
+  [[nodiscard]] auto operator op(const A& a, const B& b) {                                                   \
+    return launch::lifted(launch::Name{}, a, b);                                                             \
+  }                                                                                                          \
+  template <launch::mappable A, class B>                                                                     \
+    requires launch::liftable<A, B>                                                                          \
+  A&& operator op##=(A&& a, const B& b) {                                                                    \
+    launch::update<launch::Name>(a, b);                                                                      \
+    return static_cast<A&&>(a);                                                                              \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+RILL_STREAM_OPERATOR(Plus, +)
+RILL_STREAM_OPERATOR(Minus, -)
+RILL_STREAM_OPERATOR(Times, *)
+RILL_STREAM_OPERATOR(Over, /)
+RILL_STREAM_OPERATOR(Modulo, %)
+RILL_STREAM_OPERATOR(BitAnd, &)
+RILL_STREAM_OPERATOR(BitOr, |)
+RILL_STREAM_OPERATOR(BitXor, ^)
+RILL_STREAM_OPERATOR(ShiftLeft, <<)
+RILL_STREAM_OPERATOR(ShiftRight, >>)
+#undef RILL_STREAM_OPERATOR
+
+template <launch::mappable S>
+[[nodiscard]] auto operator-(const S& input) {
+  return rill::map([](const Value<ElementOf<S>>& x) { return -x; }, input);
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define RILL_STREAM_TEST(op)                                                                                 \
@@ -79,6 +149,10 @@ RILL_STREAM_FUNCTION(min)
 RILL_STREAM_FUNCTION(max)
 RILL_STREAM_FUNCTION(clamp)
 RILL_STREAM_FUNCTION(select)
+RILL_STREAM_FUNCTION(mix)
+RILL_STREAM_FUNCTION(abs)
+RILL_STREAM_FUNCTION(sign)
+RILL_STREAM_FUNCTION(sqrt)
 RILL_STREAM_FUNCTION(floor)
 RILL_STREAM_FUNCTION(ceil)
 RILL_STREAM_FUNCTION(round)
@@ -97,7 +171,10 @@ RILL_STREAM_FUNCTION(hypot)
 RILL_STREAM_FUNCTION(isnan)
 RILL_STREAM_FUNCTION(isfinite)
 RILL_STREAM_FUNCTION(dot)
+RILL_STREAM_FUNCTION(cross)
 RILL_STREAM_FUNCTION(length)
+RILL_STREAM_FUNCTION(distance)
+RILL_STREAM_FUNCTION(normalize)
 RILL_STREAM_FUNCTION(real)
 RILL_STREAM_FUNCTION(imag)
 RILL_STREAM_FUNCTION(conj)

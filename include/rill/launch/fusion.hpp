@@ -15,6 +15,8 @@ struct Fusion {
   RILL_DECL static Pointer map(dsl::Routine routine, const types::Description& type,
                                std::vector<Pointer> inputs);
   RILL_DECL static Pointer resized(Pointer input, const core::Extents& extents);
+  /// Evaluates a source whose positions do not follow from the new ones for free.
+  RILL_DECL static Pointer reshaped(const Pointer& input, const core::Extents& extents);
 
   /// Writes the elements to `target`, which has their shape.
   RILL_DECL static void evaluate(const Pointer& source, const Elements& target);

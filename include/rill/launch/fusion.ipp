@@ -3,7 +3,7 @@
 #include <rill/launch/fusion.hpp>
 
 #include <rill/core/error.hpp>
-#include <rill/launch/reader.hpp>
+#include <rill/launch/draft.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -112,6 +112,14 @@ RILL_DECL Source::Pointer Fusion::resized(Pointer input, const core::Extents& ex
   std::shared_ptr<Source> source = std::make_shared<Source>(Source::Kind::Resized, *input->type, extents);
   source->inputs.push_back(std::move(input));
   return detail::finished(std::move(source));
+}
+
+RILL_DECL Source::Pointer Fusion::reshaped(const Pointer& input, const core::Extents& extents) {
+  if (input->extents.count() != extents.count())
+    throw ShapeError("cannot reshape " + core::to_string(input->extents) + " to " + core::to_string(extents) +
+                     ": their numbers of elements differ");
+  if (Pointer direct = Source::reshaped(input, extents)) return direct;
+  return Source::memory(evaluate(input).reshaped(extents), *input->type);
 }
 
 RILL_DECL void Fusion::evaluate(const Pointer& source, const Elements& target) {

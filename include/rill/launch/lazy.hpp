@@ -18,6 +18,10 @@ template <class T, std::size_t N = 1>
 class Lazy;
 
 namespace launch {
+/// No buffer holds `bool`, so those are stored as bytes of 0 and 1.
+template <class T>
+using Storable = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
+
 template <class S>
 inline constexpr bool is_lazy = false;
 template <class T, std::size_t N>
@@ -39,8 +43,7 @@ template <class T, std::size_t N>
 class Lazy {
   static_assert(types::value<T>, "rill: a lazy stream holds numbers, their vectors, std::complex or structs; "
                                  "declare a struct with RILL_STRUCT(Type, fields...)");
-  /// No buffer holds `bool`, so those are stored as bytes of 0 and 1.
-  using Stored = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
+  using Stored = launch::Storable<T>;
 
 public:
   using value_type = T;
@@ -69,6 +72,12 @@ public:
   /// The device of its inputs, or the default one if it reads no buffer.
   [[nodiscard]] Device device() const { return source_->device(); }
 
+  /// The same elements in row-major order.
+  template <std::size_t M>
+  [[nodiscard]] Lazy<T, M> reshaped(const Shape<M>& shape) const {
+    return Lazy<T, M>(launch::Fusion::reshaped(source_, shape.extents()));
+  }
+
   /// Computes the elements into a new buffer.
   [[nodiscard]] Buffer<Stored, N> evaluate() const {
     return Buffer<Stored, N>(launch::Fusion::evaluate(source_));
@@ -86,7 +95,7 @@ private:
 template <launch::buffer_like B>
 Lazy(const B&) -> Lazy<ElementOf<B>, B::rank>;
 template <class T, std::size_t N>
-Buffer(const Lazy<T, N>&) -> Buffer<T, N>;
+Buffer(const Lazy<T, N>&) -> Buffer<launch::Storable<T>, N>;
 
 namespace launch {
 

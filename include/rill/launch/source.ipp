@@ -6,6 +6,7 @@
 #include <rill/launch/strided.hpp>
 #include <rill/runtime/storage.hpp>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -30,6 +31,17 @@ Source::Pointer rebuilt(const Source::Pointer& input, const core::Extents& exten
   copy->cost = input->cost;
   done.emplace_back(input.get(), copy);
   return copy;
+}
+
+/// `barren` keeps the search linear in a graph whose parts are used twice.
+inline const Source* first_buffer(const Source& source, std::vector<const Source*>& barren) {
+  if (source.storage == nullptr || source.extents.rank == 0 || std::ranges::count(barren, &source) != 0)
+    return nullptr;
+  if (source.kind == Source::Kind::Memory) return &source;
+  for (const Source::Pointer& input : source.inputs)
+    if (const Source* found = first_buffer(*input, barren)) return found;
+  barren.push_back(&source);
+  return nullptr;
 }
 
 inline bool is_evenly_spaced(const Elements& elements) {
@@ -97,11 +109,8 @@ RILL_DECL Source::Pointer Source::flattened(const Pointer& input) {
 }
 
 RILL_DECL const Source* Source::first_buffer() const {
-  if (kind == Kind::Memory && extents.rank != 0) return this;
-  for (const Pointer& input : inputs)
-    if (input->storage != nullptr && input->extents.rank != 0)
-      if (const Source* found = input->first_buffer()) return found;
-  return nullptr;
+  std::vector<const Source*> barren;
+  return detail::first_buffer(*this, barren);
 }
 
 RILL_DECL Device Source::device() const {

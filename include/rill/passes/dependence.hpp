@@ -85,8 +85,7 @@ private:
     case Op::Update:
     case Op::Atomic:
     case Op::WarpShuffle:
-    case Op::WarpBallot:
-    case Op::WarpMatch: inputs = watched_; break;
+    case Op::WarpBallot: inputs = watched_; break;
     case Op::Variable: inputs |= ir::is_carried(node) ? watched_ : 0; break;
     case Op::Any: inputs = 0; break;
     case Op::Set: grow(values_[node.in[0]], inputs | control(id, node.in[0])); break;

@@ -3,6 +3,7 @@
 // Spells out the operations whose meaning in Rill differs from OpenCL's, or on which drivers disagree.
 
 #include <rill/core/target.hpp>
+#include <rill/passes/fold.hpp>
 #include <rill/passes/math.hpp>
 
 #include <algorithm>

@@ -2,6 +2,7 @@
 
 // The host's half of each schedule: it lays the tiles over one launch's domain. schedule.hpp is the other.
 
+#include <rill/core/rounding.hpp>
 #include <rill/core/target.hpp>
 #include <rill/passes/facts.hpp>
 #include <rill/passes/tile.hpp>
@@ -13,7 +14,7 @@
 
 namespace rill::passes {
 
-constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+using core::divide_up;
 
 namespace detail {
 

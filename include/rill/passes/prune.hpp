@@ -56,7 +56,6 @@ inline std::vector<bool> find_live(const Kernel& kernel, const ir::Blocks& block
     case Op::Update:
     case Op::Check:
     case Op::Barrier:
-    case Op::Fence:
     case Op::WarpSync:
     case Op::Atomic:
     case Op::Report: mark(id); break;

@@ -9,6 +9,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -19,9 +20,10 @@ namespace rill::testing {
 
 struct Sweep {
   Tolerance tolerance{};
-  /// Every component of every buffer starts between these.
-  double low = -100;
-  double high = 100;
+  /// Every component of every buffer starts between these. By default they are -100 and 100, but the whole
+  /// range for integers of 8 and 16 bits.
+  std::optional<double> low{};
+  std::optional<double> high{};
   std::uint64_t seed = 1;
 };
 

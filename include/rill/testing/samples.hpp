@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace rill::testing {
@@ -15,8 +16,8 @@ RILL_DECL std::vector<core::Extents> awkward_shapes(std::size_t rank);
 
 /// Gives each component of `count` elements a value from `low` to `high` that its type can hold. The values
 /// depend on the seed alone.
-RILL_DECL void fill_at_random(void* elements, std::size_t count, const types::Description& type, double low,
-                              double high, std::uint64_t seed);
+RILL_DECL void fill_at_random(void* elements, std::size_t count, const types::Description& type,
+                              std::optional<double> low, std::optional<double> high, std::uint64_t seed);
 
 } // namespace rill::testing
 

@@ -42,14 +42,15 @@ inline std::int64_t bits_between(types::Leaf leaf, double low, double high, doub
 
 } // namespace detail
 
-RILL_DECL void fill_at_random(void* elements, std::size_t count, const types::Description& type, double low,
-                              double high, std::uint64_t seed) {
+RILL_DECL void fill_at_random(void* elements, std::size_t count, const types::Description& type,
+                              std::optional<double> low, std::optional<double> high, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   std::byte* element = static_cast<std::byte*>(elements);
   for (std::size_t i = 0; i < count; ++i, element += type.size) {
     for (const types::Leaf leaf : type.leaves) {
-      const std::int64_t bits =
-          detail::bits_between(leaf, low, high, static_cast<double>(random() >> 11U) * 0x1p-53);
+      const double reach = core::size_of(leaf.type) < 4 && !leaf.is_half ? 65535 : 100;
+      const std::int64_t bits = detail::bits_between(leaf, low.value_or(-reach), high.value_or(reach),
+                                                     static_cast<double>(random() >> 11U) * 0x1p-53);
       std::memcpy(element + leaf.offset, &bits, static_cast<std::size_t>(core::size_of(leaf.type)));
     }
   }

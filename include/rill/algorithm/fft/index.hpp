@@ -3,6 +3,7 @@
 // Subscripts and control flow for the transforms. Their radices, groups and arrays are sized at run time, so
 // they stand on the untyped half of the DSL.
 
+#include <rill/core/rounding.hpp>
 #include <rill/dsl/leaves.hpp>
 
 #include <algorithm>
@@ -105,6 +106,6 @@ void repeat(std::int64_t count, const Body& body) {
 
 inline void barrier() { ir::Builder::current().synchronise(Op::Barrier); }
 
-constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+using core::divide_up;
 
 } // namespace rill::fourier

@@ -195,7 +195,7 @@ inline Elements compact_serially(const Task& task, Selection& selection, const t
   launch(room, true, is_short);
   const std::int64_t count = read_total(chunk_counts, task.reports_faults);
   if (is_short || count == 0) return first_of(room, count);
-  const Elements result = scratch(task.device, count, type);
+  Elements result = scratch(task.device, count, type);
   launch(result, false, true);
   return result;
 }

@@ -29,7 +29,7 @@ inline std::int64_t read_total(const Elements& counts, bool reports_faults) {
 /// The first `count` of some new elements. They move to a smaller block if most of theirs would lie idle.
 inline Elements first_of(const Elements& room, std::int64_t count) {
   const core::Layout layout = launch::contiguous_layout({1, {count}}, room.type().size);
-  const Elements used(room.storage(), layout, room.type());
+  Elements used(room.storage(), layout, room.type());
   constexpr std::int64_t trifle = 1 << 16;
   if (count < room.count() / 4 && room.bytes() > trifle) return used.clone();
   room.storage()->truncate(used.bytes());

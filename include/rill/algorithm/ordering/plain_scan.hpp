@@ -10,7 +10,7 @@ namespace rill::ordering {
 class PlainScan final : public ScanJob {
 public:
   /// Without an operator the elements are counts, which are added. Gives elements of the source's shape.
-  static Elements run(const Task& task, const Source::Pointer& source, const dsl::Routine* op,
+  static Elements run(const Task& task, const Source::Pointer& source, const untyped::Operator* op,
                       const Source::Pointer& initial) {
     PlainScan job(task, source, op, initial);
     if (task.length != 0) TileScan::run(task, job);
@@ -24,7 +24,7 @@ public:
   }
   [[nodiscard]] Item read(Word index) const override { return input_[index]; }
   [[nodiscard]] Item combine(const Item& a, const Item& b) const override {
-    return op_ != nullptr ? combined(*op_, a, b) : ScanJob::combine(a, b);
+    return op_ != nullptr ? (*op_)(a, b) : ScanJob::combine(a, b);
   }
   [[nodiscard]] std::optional<Item> initial() const override { return initial_; }
   [[nodiscard]] Item finish(const Item& /*item*/, const Item& before, const Item& through) const override {
@@ -33,7 +33,7 @@ public:
   void write(Word index, const Item& result) const override { output_.store(index, result); }
 
 private:
-  PlainScan(const Task& task, const Source::Pointer& source, const dsl::Routine* op,
+  PlainScan(const Task& task, const Source::Pointer& source, const untyped::Operator* op,
             const Source::Pointer& initial)
       : source_(source), op_(op), initial_source_(initial),
         result_(scratch(task.device, task.length, *source->type)) {
@@ -41,7 +41,7 @@ private:
   }
 
   const Source::Pointer& source_;
-  const dsl::Routine* op_;
+  const untyped::Operator* op_;
   const Source::Pointer& initial_source_;
   Elements result_;
   Input input_;

@@ -91,7 +91,7 @@ private:
 
   /// A column's elements in this tile, by row.
   [[nodiscard]] Cells load(const Tile& tile, const Memory& column, const Item& padding) const {
-    const Cells items(ir::Access::Array, types_of(padding), tiling_.rows);
+    Cells items(ir::Access::Array, types_of(padding), tiling_.rows);
     when(
         tile.is_full,
         [&] { tile.each([&](Word row, Word k) { items.set(row, column.load(tile.index(row, k))); }); },

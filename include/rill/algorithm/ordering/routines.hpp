@@ -2,21 +2,13 @@
 
 // The typed side of the algorithms: it traces a caller's lambdas for code that is not a template.
 
+#include <rill/algorithm/untyped/operator.hpp>
 #include <rill/dsl/routine.hpp>
 #include <rill/launch/lazy.hpp>
 
 #include <concepts>
 
 namespace rill::ordering {
-
-/// Its result converts to the element's type, as when Sum has promoted two bytes.
-template <class T, class Op>
-dsl::Routine operator_on(Op& op) {
-  static_assert(std::invocable<Op&, const Value<T>&, const Value<T>&>,
-                "rill: an operator takes two elements; write [](auto a, auto b) { return ...; }");
-  return dsl::Routine::of<T, T, T>(
-      [&](const Value<T>& a, const Value<T>& b) { return dsl::emit::convert<T>(op(a, b)); });
-}
 
 template <class... T, class Test>
 dsl::Routine test_on(Test& test) {

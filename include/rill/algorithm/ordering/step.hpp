@@ -1,11 +1,12 @@
 #pragma once
 
-#include <rill/algorithm/ordering/memory.hpp>
 #include <rill/algorithm/ordering/tuning.hpp>
+#include <rill/algorithm/untyped/memory.hpp>
+#include <rill/algorithm/untyped/operator.hpp>
 #include <rill/core/error.hpp>
 #include <rill/launch/debugging.hpp>
+#include <rill/launch/draft.hpp>
 #include <rill/launch/launcher.hpp>
-#include <rill/launch/reader.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -15,9 +16,8 @@
 
 namespace rill::ordering {
 
+using namespace untyped;
 using launch::Source;
-
-constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return a / b + (a % b != 0 ? 1 : 0); }
 
 inline void require_one_shape(const char* algorithm, const core::Extents& keys, const core::Extents& values) {
   if (keys != values)

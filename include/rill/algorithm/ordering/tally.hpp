@@ -54,7 +54,7 @@ inline Elements tally_serially(const Task& task, const Source::Pointer& samples,
     });
     step.run(chunks.count);
   }
-  const Elements counts = scratch(task.device, bins, types::description<std::uint64_t>);
+  Elements counts = scratch(task.device, bins, types::description<std::uint64_t>);
   Task sums = task;
   sums.length = bins;
   sums.index = Type::I64;
@@ -91,7 +91,7 @@ inline Elements tally_in_groups(const Task& task, const Source::Pointer& samples
                       tuning::groups_for_each_unit * target.compute_units);
   const std::int64_t cells =
       bins <= tuning::few_bins ? tuning::few_bins + 1 : usable_shared_bytes(target) / 4;
-  const Elements counts = cleared(task.device, bins, types::description<std::uint64_t>);
+  Elements counts = cleared(task.device, bins, types::description<std::uint64_t>);
 
   Step step(task, tiling.size);
   const Input input = step.read(samples);

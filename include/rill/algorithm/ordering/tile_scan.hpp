@@ -99,9 +99,9 @@ private:
   };
 
   [[nodiscard]] Folded fold_teams(const Tile& tile) const {
-    const Folded folded{tile.load(job_.item_types, [&](Word index) { return job_.read(index); }),
-                        {ir::Access::Array, job_.operand_types, tiling_.rows},
-                        {ir::Access::Shared, job_.operand_types, tiling_.teams()}};
+    Folded folded{tile.load(job_.item_types, [&](Word index) { return job_.read(index); }),
+                  {ir::Access::Array, job_.operand_types, tiling_.rows},
+                  {ir::Access::Shared, job_.operand_types, tiling_.teams()}};
     const Word zero = number(0);
     if (const std::optional<Item> initial = job_.initial()) {
       const Holder first(operand(folded.items[zero]));
@@ -129,8 +129,8 @@ private:
   [[nodiscard]] Item scan_row(const Tile& tile, Word row, const Item& run, const Holder& total) const {
     const Word is_real = tile.is_real(row, number(0));
     const Item scanned = warp_scan(run, tile.lane, is_real, op());
-    const Item start = join(row > 0, *total, tile.lane > 0,
-                            shuffle(scanned, (tile.lane - 1) & (core::warp_size - 1)), is_real);
+    Item start = join(row > 0, *total, tile.lane > 0,
+                      shuffle(scanned, (tile.lane - 1) & (core::warp_size - 1)), is_real);
     const std::int64_t row_length = tiling_.team * tiling_.run;
     const Word is_full = (tile.team * tiling_.rows + row + 1) * row_length <= tile.count;
     total.set(join(row > 0, *total, constant(Type::Bool, 1), shuffle(scanned, number(core::warp_size - 1)),

@@ -53,7 +53,7 @@ public:
   /// The instance's elements by slot, as `read(index)` gives them. The last real one stands in for the rest.
   template <class Read>
   Cells load(const Types& types, const Read& read) const {
-    const Cells items(ir::Access::Array, types, tiling_.items());
+    Cells items(ir::Access::Array, types, tiling_.items());
     when(
         is_full, [&] { each([&](Word row, Word k) { items.set(slot(row, k), read(index(row, k))); }); },
         [&] {

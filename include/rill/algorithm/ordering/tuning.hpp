@@ -2,14 +2,17 @@
 
 // The tuning numbers of scans, filters, sorts and histograms.
 
+#include <rill/core/rounding.hpp>
 #include <rill/core/target.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
 namespace rill::ordering {
+
+using core::divide_up;
+using core::power_within;
 
 enum class Style : std::uint8_t {
   Serial,   ///< A group is the lanes of one CPU thread, and works through a long chunk.
@@ -22,12 +25,6 @@ inline Style style_of(const core::Target& target) {
       target.max_group_size < core::warp_size)
     return Style::Serial;
   return target.has_ptx && target.plan == Plan::Gpu ? Style::Warps : Style::Portable;
-}
-
-/// The greatest power of two up to `wanted`, within the bounds.
-constexpr std::int64_t power_within(std::int64_t wanted, std::int64_t lowest, std::int64_t highest) {
-  return static_cast<std::int64_t>(
-      std::bit_floor(static_cast<std::uint64_t>(std::max(lowest, std::min(wanted, highest)))));
 }
 
 /// The size of a group in the serial style, which the optimiser turns into a single work-item.

@@ -1,16 +1,17 @@
 #pragma once
 
-// Kernel values whose types are known only at run time. The algorithms that keep or make an order are written
-// in them, so that each is compiled once and serves every element type.
+// Kernel values whose types are known only at run time. The algorithms are written in them, so that each
+// is compiled once and serves every element type.
 
 #include <rill/dsl/routine.hpp>
+#include <rill/dsl/warp.hpp>
 #include <rill/ir/builder.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
-namespace rill::ordering {
+namespace rill::untyped {
 
 using core::Type;
 using ir::Op;
@@ -35,27 +36,34 @@ struct Word {
   [[nodiscard]] Word counted(Op op, Word other) const {
     return {builder().apply(op, ref, other.ref, {}, core::is_signed(type()) ? ir::flag::exact : 0)};
   }
+  /// Of a number that is not negative by one that is positive.
+  [[nodiscard]] Word over(Word divisor) const {
+    const Type natural = core::unsigned_type(type());
+    return {builder().convert(type(), builder().apply(Op::Div, builder().convert(natural, ref),
+                                                      builder().convert(natural, divisor.ref)))};
+  }
   Word operator!() const { return apply(Op::Not); }
   Word operator~() const { return apply(Op::Not); }
 
-#define RILL_ORDERING_OPERATOR(symbol, result)                                                               \
+#define RILL_WORD_OPERATOR(symbol, result)                                                                   \
   friend Word operator symbol(Word a, Word b) { return result; }                                             \
   friend Word operator symbol(Word a, std::int64_t b) { return a symbol a.like(b); }
-  RILL_ORDERING_OPERATOR(+, a.counted(Op::Add, b))
-  RILL_ORDERING_OPERATOR(-, a.counted(Op::Sub, b))
-  RILL_ORDERING_OPERATOR(*, a.counted(Op::Mul, b))
-  RILL_ORDERING_OPERATOR(&, a.apply(Op::And, b))
-  RILL_ORDERING_OPERATOR(|, a.apply(Op::Or, b))
-  RILL_ORDERING_OPERATOR(^, a.apply(Op::Xor, b))
-  RILL_ORDERING_OPERATOR(<<, a.apply(Op::Shl, b))
-  RILL_ORDERING_OPERATOR(>>, a.apply(Op::Shr, b))
-  RILL_ORDERING_OPERATOR(==, a.apply(Op::Equal, b))
-  RILL_ORDERING_OPERATOR(!=, a.apply(Op::NotEqual, b))
-  RILL_ORDERING_OPERATOR(<, a.apply(Op::Less, b))
-  RILL_ORDERING_OPERATOR(<=, a.apply(Op::LessEqual, b))
-  RILL_ORDERING_OPERATOR(>, b.apply(Op::Less, a))
-  RILL_ORDERING_OPERATOR(>=, b.apply(Op::LessEqual, a))
-#undef RILL_ORDERING_OPERATOR
+  RILL_WORD_OPERATOR(+, a.counted(Op::Add, b))
+  RILL_WORD_OPERATOR(-, a.counted(Op::Sub, b))
+  RILL_WORD_OPERATOR(*, a.counted(Op::Mul, b))
+  RILL_WORD_OPERATOR(/, a.over(b))
+  RILL_WORD_OPERATOR(&, a.apply(Op::And, b))
+  RILL_WORD_OPERATOR(|, a.apply(Op::Or, b))
+  RILL_WORD_OPERATOR(^, a.apply(Op::Xor, b))
+  RILL_WORD_OPERATOR(<<, a.apply(Op::Shl, b))
+  RILL_WORD_OPERATOR(>>, a.apply(Op::Shr, b))
+  RILL_WORD_OPERATOR(==, a.apply(Op::Equal, b))
+  RILL_WORD_OPERATOR(!=, a.apply(Op::NotEqual, b))
+  RILL_WORD_OPERATOR(<, a.apply(Op::Less, b))
+  RILL_WORD_OPERATOR(<=, a.apply(Op::LessEqual, b))
+  RILL_WORD_OPERATOR(>, b.apply(Op::Less, a))
+  RILL_WORD_OPERATOR(>=, b.apply(Op::LessEqual, a))
+#undef RILL_WORD_OPERATOR
 };
 
 inline Word constant(Type type, std::int64_t bits) { return {builder().constant(type, bits)}; }
@@ -107,12 +115,6 @@ inline Item choose(Word condition, Item a, const Item& b) {
 
 inline Item add_counts(const Item& a, const Item& b) { return {(Word{a[0]} + Word{b[0]}).ref}; }
 
-/// An operator's result, which has the type of its operands.
-inline Item combined(const dsl::Routine& op, const Item& a, const Item& b) {
-  Item result(a.size());
-  op(joined(a, b), result.data());
-  return result;
-}
 inline Word holds(const dsl::Routine& predicate, const Item& arguments) {
   Word result;
   predicate(arguments, &result.ref);
@@ -237,15 +239,14 @@ inline void leave_if(Word condition) {
 inline void barrier() { builder().synchronise(Op::Barrier); }
 
 inline Word ballot(Word condition) { return {builder().warp(Op::WarpBallot, condition.ref)}; }
-inline Item shuffle(const Item& item, Word lane) {
-  Item words = to_words(item);
-  for (Ref& word : words) word = builder().warp(Op::WarpShuffle, word, lane.ref);
-  return from_words(words, types_of(item));
+inline Item shuffle(Item item, Word lane) {
+  for (Ref& leaf : item) leaf = dsl::emit::shuffle_leaf(leaf, builder().type_of(leaf), lane.ref);
+  return item;
 }
 
 /// The inclusive scan of a warp's items. Those that `are_real` come first, and `op` sees no other.
-template <class Operator>
-Item warp_scan(const Item& item, Word lane, Word is_real, const Operator& op) {
+template <class Combine>
+Item warp_scan(const Item& item, Word lane, Word is_real, const Combine& op) {
   const Holder total(item);
   repeat(0, 5, [&](Word step) {
     const Word distance = number(1) << step;
@@ -260,4 +261,4 @@ inline Word warp_sum(Word count, Word lane) {
   return {warp_scan({count.ref}, lane, constant(Type::Bool, 1), add_counts)[0]};
 }
 
-} // namespace rill::ordering
+} // namespace rill::untyped

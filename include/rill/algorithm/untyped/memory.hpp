@@ -2,14 +2,14 @@
 
 // The memories that the library's kernels work on. Every subscript is trusted.
 
-#include <rill/algorithm/ordering/words.hpp>
-#include <rill/launch/reader.hpp>
+#include <rill/algorithm/untyped/words.hpp>
+#include <rill/launch/draft.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
-namespace rill::ordering {
+namespace rill::untyped {
 
 using launch::Elements;
 
@@ -39,6 +39,12 @@ inline Elements cleared(const Device& device, std::int64_t count, const types::D
   return {device, {1, {count}}, {type.size, type.alignment}};
 }
 
+inline void store(const types::Description& type, Ref element, const Item& item) {
+  std::vector<dsl::Slot> slots(item.size());
+  dsl::emit::locate(type, {element, 0}, slots.data());
+  dsl::emit::store(type, slots.data(), item.data());
+}
+
 /// A memory of rank 1 in the kernel that is being traced.
 struct Memory {
   std::uint32_t slot = 0;
@@ -52,11 +58,7 @@ struct Memory {
     dsl::emit::load(*type, dsl::Slot{at(index), 0}, item.data());
     return item;
   }
-  void store(Word index, const Item& item) const {
-    std::vector<dsl::Slot> slots(item.size());
-    dsl::emit::locate(*type, {at(index), 0}, slots.data());
-    dsl::emit::store(*type, slots.data(), item.data());
-  }
+  void store(Word index, const Item& item) const { untyped::store(*type, at(index), item); }
 
   /// These are for elements of one scalar.
   Word operator[](Word index) const {
@@ -100,4 +102,4 @@ private:
   std::vector<Memory> leaves_;
 };
 
-} // namespace rill::ordering
+} // namespace rill::untyped
