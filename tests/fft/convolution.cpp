@@ -33,17 +33,28 @@ void check(std::size_t rows, std::size_t n, std::size_t m) {
 TEST_CASE("convolve gives NumPy's full convolution", "[sanitize][oclgrind]") {
   const PlanScope plan(GENERATE(default_device().plan(), Plan::Gpu));
   const Buffer<float> result = convolve(Buffer<float>{1, 2, 3}, Buffer<float>{0, 1, 0.5F});
-  CHECK(error(result, {0, 1, 2.5, 4, 1.5}) < tolerance<float>);
+  CHECK(result.to_vector() == std::vector<float>{0, 1, 2.5, 4, 1.5});
+  check<float>(1, 100, 9);
+}
+
+TEST_CASE("a few taps, or short rows, are summed term by term") {
+  for (const std::size_t m : {1U, 2U, 8U, 40U})
+    for (const std::size_t n : {1U, 3U, 24U, 1500U}) check<float>(3, n, m);
+  check<Complex>(40000, 3, 3);
+  check<float, Complex>(2, 100, 5);
+  check<Complex, float>(2, 100, 5);
+  const Buffer<double, 2> rows(Shape{2, 2}, {1, 2, 3, 4});
+  CHECK(convolve(rows + 1, rows).to_vector() == std::vector<double>{2, 7, 6, 12, 31, 20});
 }
 
 TEST_CASE("convolve is right wherever a block ends") {
   check<float>(3, 1500, 17);
   check<Complex>(3, 1500, 17);
-  check<float>(3, 1, 1);
-  check<Complex>(3, 1, 1);
+  check<float>(3, 60, 9);
+  check<Complex>(3, 60, 9);
   const std::int64_t programs = stats().compiles + stats().cache_loads;
-  for (const std::size_t m : {1U, 2U, 16U, 17U, 18U})
-    for (const std::size_t n : {1U, 3U, 239U, 240U, 241U, 255U, 256U, 257U, 495U, 496U, 497U, 513U, 1500U}) {
+  for (const std::size_t m : {9U, 16U, 17U, 18U})
+    for (const std::size_t n : {60U, 239U, 240U, 241U, 255U, 256U, 257U, 495U, 496U, 497U, 513U, 1500U}) {
       check<float>(3, n, m);
       check<Complex>(3, n, m);
     }

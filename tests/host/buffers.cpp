@@ -254,4 +254,9 @@ TEST_CASE("a buffer may have more than 2^32 bytes", "[.slow]") {
   add_one(big, big);
   CHECK(big.view({count - 4, count}).to_vector() == std::vector{1, 2, 3, 4});
   CHECK(big.at(998) == 1);
+  big.view({5, count - 1}).fill(7);
+  CHECK(big.view({4, 6}).to_vector() == std::vector{1, 7});
+  CHECK(big.view({count - 2, count}).to_vector() == std::vector{7, 4});
+  CHECK(big.clone().view({(1 << 29) - 1, (1 << 29) + 1}).to_vector() == std::vector{7, 7});
+  CHECK(big.to_vector().back() == 4);
 }

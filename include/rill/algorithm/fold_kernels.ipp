@@ -167,8 +167,13 @@ private:
   /// Folds `count` things in order, where `count` is at least 1.
   template <class At>
   Item serially(Word count, const At& at) {
-    const Total total(pass_.op, at(count.like(0)));
-    loop(count.like(1), count, [&](Word step) { total.append(at(step)); });
+    // The loop takes the first too, so that its unrolled passes stay aligned with the row.
+    const Total total(pass_.op, zeros(types_of(type())));
+    loop(count.like(0), count, [&](Word step) {
+      const Item next = at(step);
+      when(
+          step == 0, [&] { total.set(next); }, [&] { total.append(next); });
+    });
     return *total;
   }
 

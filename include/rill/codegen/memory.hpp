@@ -69,9 +69,34 @@ private:
                            {{'V', vector_}, {'A', std::to_string(core::size_of(node_.type))}});
   }
 
-  /// AVX-512's masked instructions serve vectors of sixteen 32-bit lanes.
+  /// AVX-512's masked instructions serve vectors of sixteen lanes.
   [[nodiscard]] std::string avx512(bool applies = true) const {
-    return applies && node_.lanes == 16 && core::size_of(node_.type) == 4 ? "defined(AVX512)" : "0";
+    return applies && node_.lanes == 16 ? "defined(AVX512)" : "0";
+  }
+  [[nodiscard]] bool has_word_indices() const {
+    return index_.type == Type::I32 && core::size_of(node_.type) == 4;
+  }
+
+  /// The body of a helper around AVX-512's masked load or store. 64-bit lanes take two.
+  [[nodiscard]] std::string masked_move(bool stores) const {
+    const int size = core::size_of(node_.type);
+    const std::string bits = type_name(core::signed_type(node_.type), node_.lanes);
+    const std::string builtin = std::string(stores ? "__builtin_ia32_store" : "__builtin_ia32_load") +
+                                (size == 1   ? "dquqi128"
+                                 : size == 2 ? "dquhi256"
+                                 : size == 4 ? "dqusi512"
+                                             : "dqudi512") +
+                                "_mask";
+    const auto move = [&](const std::string& address, const std::string& part, const std::string& mask) {
+      const std::string call = builtin + "((void*)(size_t)" + address + ", data" + part + ", " + mask + ")";
+      return stores ? call : "as_" + (size < 8 ? bits : "long8") + "(" + call + ")";
+    };
+    const std::string moves =
+        size < 8 ? move("p", "", "lanes")
+                 : move("p", ".lo", "(uchar)lanes") + ", " + move("(p + 8)", ".hi", "(uchar)(lanes >> 8)");
+    return "  const ushort lanes = __builtin_ia32_cvtd2mask512(mask);\n  const " + bits + " data = " +
+           (stores ? "as_" + bits + "(value);\n  " + moves + ";"
+                   : "0;\n  return as_" + vector_ + "((" + bits + ")(" + moves + "));");
   }
 
   std::string helper(const std::string& verb, const std::string& pattern, const std::string& first = "",
@@ -134,15 +159,11 @@ private:
     });
     const std::string portable = "  if (!" + prelude_.any(node_.lanes) + "(~mask)) return " + load() +
                                  "(p);\n  return (" + vector_ + ")(" + lanes + ");";
-    return detail::call(helper("load_some", R"($V $F($S const $T* p, $M mask) {
-#if $1
-  return as_$V(__builtin_ia32_loaddqusi512_mask((void*)(size_t)p, (int16)(0), __builtin_ia32_cvtd2mask512(mask)));
-#else
-$2
-#endif
-})",
-                               avx512(), portable),
-                        {address(in[0]), in[1]});
+    return detail::call(
+        helper("load_some",
+               "$V $F($S const $T* p, $M mask) {\n#if $1\n" + masked_move(false) + "\n#else\n$2\n#endif\n}",
+               avx512(), portable),
+        {address(in[0]), in[1]});
   }
 
   std::string masked_store() {
@@ -155,14 +176,20 @@ $2
                                              "] = value" + lane_name(k) + ";";
                                     }) +
                              "\n  }";
-    return helper("store_some", R"(void $F($S $T* p, $V value, $M mask) {
-#if $1
-  __builtin_ia32_storedqusi512_mask((void*)(size_t)p, as_int16(value), __builtin_ia32_cvtd2mask512(mask));
-#else
-$2
-#endif
-})",
+    return helper("store_some",
+                  "void $F($S $T* p, $V value, $M mask) {\n#if $1\n" + masked_move(true) +
+                      "\n#else\n$2\n#endif\n}",
                   avx512(), each);
+  }
+
+  /// Indices that come from a division or a table often turn out to be neighbours.
+  std::string try_one_load() {
+    const std::string strays = "(index - ($I)(" +
+                               joined(node_.lanes, ", ", [](int k) { return std::to_string(k); }) +
+                               ") != index.s0)";
+    return "  if (!" + prelude_.any(node_.lanes) + "(~mask | " +
+           (index_.type == Type::I32 ? strays : prelude_.convert(Type::I32, node_.lanes, strays)) +
+           ")) return " + load() + "(p + index.s0);\n";
   }
 
   /// A lane that is masked off reads the memory's first scalar, which always exists.
@@ -172,14 +199,15 @@ $2
                                  ";\n  return " + prelude_.mask_for(node_.type, node_.lanes, "mask") +
                                  " ? (" + vector_ + ")(" + lanes +
                                  ") : " + literal(node_.type, 0, node_.lanes) + ";";
-    return helper("gather", R"($V $F($S const $T* p, $I index, $M mask) {
-#if $1
+    return helper("gather",
+                  "$V $F($S const $T* p, $I index, $M mask) {\n" +
+                      (space_ == "global" ? try_one_load() : "") + R"(#if $1
   return as_$V(__builtin_ia32_gathersiv16si((int16)(0), (void*)(size_t)p, index, __builtin_ia32_cvtd2mask512(mask), 4));
 #else
 $2
 #endif
 })",
-                  avx512(index_.type == Type::I32), portable);
+                  avx512(has_word_indices()), portable);
   }
 
   std::string scatter() {
@@ -190,7 +218,7 @@ $2
 $2
 #endif
 })",
-                  avx512(index_.type == Type::I32), joined(node_.lanes, "\n", [](int k) {
+                  avx512(has_word_indices()), joined(node_.lanes, "\n", [](int k) {
                     return "  if (mask" + lane_name(k) + ") p[index" + lane_name(k) + "] = value" +
                            lane_name(k) + ";";
                   }));

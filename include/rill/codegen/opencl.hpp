@@ -53,8 +53,8 @@ public:
     // Streaming stores are not ordered with the driver's signal that the work is done.
     if (prelude_.text().find("STREAMS") != std::string::npos)
       body_ += "#ifdef STREAMS\n  __builtin_ia32_sfence();\n#endif\n";
-    const std::string start =
-        head(signature_, kernel_, pointers_, options_.entry_point, options_.group_size, options_.may_alias);
+    const std::string start = head(signature_, kernel_, pointers_, options_.entry_point, options_.group_size,
+                                   options_.may_alias, target_);
     return {prelude_.text() + start + arrays_ + body_ + "}\n", signature_};
   }
 

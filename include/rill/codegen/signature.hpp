@@ -59,7 +59,8 @@ inline std::string field_name(const ir::Parameter& parameter) {
 
 /// The struct of scalars and the kernel's head, up to its opening brace.
 inline std::string head(const Signature& signature, const ir::Kernel& kernel, const Pointers& pointers,
-                        const std::string& name, std::size_t group_size, bool may_alias) {
+                        const std::string& name, std::size_t group_size, bool may_alias,
+                        const core::Target& target) {
   std::string text;
   std::vector<std::string> parameters;
   for (const std::uint32_t slot : signature.buffers) {
@@ -79,6 +80,8 @@ inline std::string head(const Signature& signature, const ir::Kernel& kernel, co
     parameters.emplace_back(signature.scalars_in_buffer ? "global const Scalars* restrict given"
                                                         : "const Scalars given");
   }
+  // The hint turns off the driver's own vectoriser, which has nothing to add and can crash.
+  if (target.vectorises_itself) text += "__attribute__((vec_type_hint(float16)))\n";
   text += "kernel __attribute__((reqd_work_group_size(" + std::to_string(group_size) + ", 1, 1)))\nvoid " +
           name + "(";
   return text +

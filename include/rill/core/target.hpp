@@ -23,7 +23,7 @@ struct Target {
   bool has_atomics64 = true;
   /// Inline PTX builds, so warp instructions exist and running groups make progress.
   bool has_ptx = false;
-  /// The driver has fast vector math of its own, as Intel's CPU runtime does.
+  /// The driver has a vectoriser and fast vector math of its own, as Intel's CPU runtime does.
   bool vectorises_itself = false;
   /// The driver may repeat a load after a barrier in place of keeping its value, as PoCL 7 does.
   bool repeats_loads = false;

@@ -2,9 +2,11 @@
 
 #include <rill/launch/reader.hpp>
 
+#include <rill/core/rounding.hpp>
 #include <rill/runtime/storage.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -14,13 +16,32 @@ namespace detail {
 
 using Index = std::array<ir::Ref, core::max_rank>;
 
-/// The host numbers with which a node finds positions. They are arguments, so that all shapes share a
-/// program.
-inline std::span<const std::int64_t> extents_needed(const Source& source) {
+/// A dividend under 2^31 is divided by a product and a shift, which lanes and GPUs do far faster.
+inline bool divides_by_product(const Source& source) {
+  return source.kind == Source::Kind::Reshaped && index_type(source.extents.count()) == core::Type::I32;
+}
+
+/// Calls `take` with each host number with which a node finds positions: the inner extents, and then a factor
+/// and a shift for each if it divides by products. They are arguments, so that all shapes share a program.
+template <class Take>
+void for_numbers_needed(const Source& source, const Take& take) {
+  if (source.kind != Source::Kind::Index && source.kind != Source::Kind::Reshaped) return;
   const core::Extents& extents =
       source.kind == Source::Kind::Reshaped ? source.inputs[0]->extents : source.extents;
-  const bool counts = source.kind == Source::Kind::Index || source.kind == Source::Kind::Reshaped;
-  return std::span(extents.of).subspan(1, counts ? extents.rank - 1 : 0);
+  for (std::size_t d = 1; d < extents.rank; ++d) take(index_type(source.extents.count()), extents.of[d]);
+  for (std::size_t d = 1; d < extents.rank && divides_by_product(source); ++d) {
+    const std::int64_t divisor = std::clamp<std::int64_t>(extents.of[d], 1, std::int64_t{1} << 31);
+    const int shift = 31 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor - 1)));
+    take(core::Type::U32, core::divide_up(std::int64_t{1} << shift, divisor));
+    take(core::Type::U64, shift);
+  }
+}
+
+inline ir::Ref scaled_down(ir::Builder& builder, ir::Ref dividend, ir::Ref factor, ir::Ref shift) {
+  using core::Type;
+  const ir::Ref wide = builder.convert(Type::U64, builder.convert(Type::U32, dividend));
+  const ir::Ref product = builder.apply(ir::Op::Mul, wide, builder.convert(Type::U64, factor));
+  return builder.convert(Type::I32, builder.apply(ir::Op::Shr, product, shift));
 }
 
 /// Neither is negative, and the divisor is not 0 wherever the result matters.
@@ -104,7 +125,8 @@ RILL_DECL void Reader::supply(Call& call) {
     const Source& source = *need.source;
     if (source.kind == Source::Kind::Memory) call.buffers.push_back(source.elements.region());
     call.arguments.insert(call.arguments.end(), source.bits.begin(), source.bits.end());
-    for (const std::int64_t extent : detail::extents_needed(source)) call.arguments.push_back(extent);
+    detail::for_numbers_needed(
+        source, [&](core::Type /*type*/, std::int64_t number) { call.arguments.push_back(number); });
   }
 }
 
@@ -124,8 +146,9 @@ RILL_DECL void Reader::declare(std::int32_t parameter) {
     }
     for (std::size_t i = 0; i < source.bits.size(); ++i)
       need.leaves.push_back(builder.argument(source.type->leaves[i].type));
-    for (std::size_t i = 0; i < detail::extents_needed(source).size(); ++i)
-      need.leaves.push_back(builder.argument(index_type(source.extents.count())));
+    detail::for_numbers_needed(source, [&](core::Type type, std::int64_t /*number*/) {
+      need.leaves.push_back(builder.argument(type));
+    });
   }
 }
 
@@ -186,7 +209,11 @@ RILL_DECL void Reader::compute_anew(const Source& source, Visit& visit, ir::Ref*
     if (source.kind == Source::Kind::Resized) {
       index[d] = detail::scaled(builder, index[d], input.extents.of[d], source.extents.of[d]);
     } else if (d > 0) {
-      const ir::Ref rest = detail::quotient(builder, index[0], need.leaves[d - 1]);
+      const std::size_t factor = input.extents.rank - 1 + 2 * (d - 1);
+      const ir::Ref rest =
+          detail::divides_by_product(source)
+              ? detail::scaled_down(builder, index[0], need.leaves[factor], need.leaves[factor + 1])
+              : detail::quotient(builder, index[0], need.leaves[d - 1]);
       index[d] = builder.apply(Op::Sub, index[0], builder.apply(Op::Mul, rest, need.leaves[d - 1]));
       index[0] = rest;
     }

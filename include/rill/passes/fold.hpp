@@ -80,7 +80,10 @@ inline Id fold_low_bits(Emitter& out, const Node& node, std::int64_t right) {
   if (a.base == none || core::size_of(node.type) < 4 || !lacks_low_bits(out, a.base, mask)) return none;
   if (node.op == Op::And) return out.bits_like(a.base, a.offset & right);
   if ((a.offset & mask) == 0) return none;
-  return out.apply(Op::Shr, out.apply(Op::Add, a.base, out.bits_like(a.base, a.offset & ~mask)), node.in[1]);
+  // The first neighbour keeps its sum's flags, and the others must become that same node.
+  const std::uint8_t flags = out[node.in[0]].flags;
+  return out.apply(Op::Shr, out.apply(Op::Add, a.base, out.bits_like(a.base, a.offset & ~mask), none, flags),
+                   node.in[1]);
 }
 
 inline Id fold_integer(Emitter& out, const Node& node) {

@@ -24,12 +24,22 @@ RILL_DECL void Storage::refuse_while_mapped() {
 RILL_DECL void Storage::enqueue_fill(const Queue::Lock& lock, const Block& block, ByteRange range,
                                      std::span<const std::byte> pattern) {
   const auto fill_part = [&](ByteRange part, std::span<const std::byte> repeated) {
-    if (part.size() == 0) return;
-    queue_->enqueue(lock, {"fill", part.size()}, [&](cl_event* event) {
-      return clEnqueueFillBuffer(queue_->handle(), block.memory(), repeated.data(), repeated.size(),
-                                 static_cast<std::size_t>(part.begin), static_cast<std::size_t>(part.size()),
-                                 0, nullptr, event);
-    });
+    // NVIDIA's fill counts bytes in 32 bits, and past that ruins the context. So it gets sub-buffers.
+    constexpr std::int64_t reach = std::int64_t{1} << 30;
+    for (std::int64_t begin = part.begin, end = 0; begin < part.end; begin = end) {
+      const std::int64_t origin = begin / reach * reach;
+      end = std::min(part.end, origin + reach);
+      const cl_buffer_region region{static_cast<std::size_t>(origin), static_cast<std::size_t>(end - origin)};
+      const Handle<cl_mem> window =
+          origin == 0 ? nullptr
+                      : create("fill a large buffer", clCreateSubBuffer, block.memory(), cl_mem_flags{0},
+                               cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region);
+      queue_->enqueue(lock, {"fill", end - begin}, [&](cl_event* event) {
+        return clEnqueueFillBuffer(queue_->handle(), window ? window.get() : block.memory(), repeated.data(),
+                                   repeated.size(), static_cast<std::size_t>(begin - origin),
+                                   static_cast<std::size_t>(end - begin), 0, nullptr, event);
+      });
+    }
   };
   // Drivers store one pattern at a time, except that those for CPUs have memset for single bytes.
   constexpr std::int64_t wide = 16;

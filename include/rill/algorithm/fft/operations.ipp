@@ -2,6 +2,7 @@
 
 #include <rill/algorithm/fft/operations.hpp>
 
+#include <rill/algorithm/fft/direct.hpp>
 #include <rill/algorithm/fft/recipe.hpp>
 
 #include <algorithm>
@@ -121,6 +122,7 @@ RILL_DECL launch::Elements convolution(const Input& signal, const Input& taps) {
   const Numbers numbers = detail::choose_blocks(task, signal.length(), taps.length(), *placement.target);
   const core::Extents extents = detail::with_length(signal.extents, numbers.output_length);
   if (signal.rows() == 0) return {device_of(placement), extents, element_of(task.type, !task.is_folded)};
+  if (suits_direct_sum(signal, taps)) return convolve_directly(signal, taps, extents, device_of(placement));
   const launch::Elements gains = run(task, taps, placement,
                                      {.input_length = taps.length(),
                                       .output_length = task.length,
