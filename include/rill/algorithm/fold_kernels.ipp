@@ -164,16 +164,14 @@ private:
     store(result_type(), place, finished);
   }
 
-  /// Folds `count` things in order, where `count` is at least 1.
+  /// Folds `count` things in order, of which there are at least `head`. Those have a loop of their own, so
+  /// that the unrolled passes over the rest stay aligned with a row.
   template <class At>
-  Item serially(Word count, const At& at) {
-    // The loop takes the first too, so that its unrolled passes stay aligned with the row.
-    const Total total(pass_.op, zeros(types_of(type())));
-    loop(count.like(0), count, [&](Word step) {
-      const Item next = at(step);
-      when(
-          step == 0, [&] { total.set(next); }, [&] { total.append(next); });
-    });
+  Item serially(Word count, const At& at, std::int64_t head = 1) {
+    const Total total(pass_.op, at(count.like(0)));
+    const auto append = [&](Word step) { total.append(at(step)); };
+    if (head > 1) loop(count.like(1), count.like(head), append);
+    loop(count.like(head), count, append);
     return *total;
   }
 
@@ -183,7 +181,9 @@ private:
       position_[d] = (stretches[d].first + step).ref;
       return nest(stretches, d + 1);
     };
-    return stretches[d].count.ref.id == ir::none ? at(number(0)) : serially(stretches[d].count, at);
+    if (stretches[d].count.ref.id == ir::none) return at(number(0));
+    const bool is_row = d > 0 && d + 1 == rank_ && pass_.chunks(d) == 1 && pass_.block[d] > small_block;
+    return serially(stretches[d].count, at, is_row ? small_block : 1);
   }
 
   /// Neighbouring members take neighbouring runs. One with nothing to do holds the last element, unused.

@@ -41,8 +41,8 @@ struct FoldTuning {
 
 inline constexpr FoldTuning cpu_folds{.group = 16,
                                       .small_group = 16,
-                                      .shortest_shared_row = 128,
-                                      .shortest_long_row = 128,
+                                      .shortest_shared_row = 257,
+                                      .shortest_long_row = 257,
                                       .run_bytes = 0,
                                       .tree_elements = 8,
                                       .tree_operations = 256,
