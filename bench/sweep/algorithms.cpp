@@ -24,7 +24,7 @@ void add_reductions(Cases& cases, const Input<S>& input) {
     core::Extents blocks = s.shape().extents();
     for (std::size_t d = 0; d < S::rank; ++d) {
       std::int64_t block = 2;
-      while (blocks.of[d] % block != 0) ++block;
+      while (blocks.of[d] % block != 0) block = block < 100 ? block + 1 : blocks.of[d];
       blocks.of[d] /= block;
     }
     return reduce_to(s, Shape<S::rank>(blocks), greater);

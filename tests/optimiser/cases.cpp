@@ -5,6 +5,7 @@
 #include <rill/rill.hpp>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <cstdint>
 #include <numeric>
@@ -27,7 +28,43 @@ std::vector<int> tabulate(int count, Rule rule) {
   return values;
 }
 
+struct Record {
+  std::array<int, 8> words;
+};
+RILL_STRUCT(Record, words);
+
 } // namespace
+
+TEST_CASE("a negation survives two extrema") {
+  const PlanScope plan(GENERATE(default_device().plan(), Plan::Plain));
+  Buffer<int4, 1> out(2);
+  kernel([](Stream<int3, 1> v, Out<int4, 1> result) {
+    result = make<int4>(max(abs(v.y()), v.z()), max(max(v.x(), -v.y()), v.z()),
+                        min(min(v.x(), v.y() * -1), v.z()), min(min(0 - v.y(), v.x()), v.z() + 1));
+  })(Buffer{int3{1, -9, 2}, int3{1, 9, 2}}, out);
+  CHECK(out.to_vector() == std::vector{int4{9, 9, 1, 1}, int4{9, 2, -9, -9}});
+}
+
+TEST_CASE("large elements leave through Shared memory, and keep what is not written", "[oclgrind]") {
+  const PlanScope plan(Plan::Gpu);
+  const auto change = kernel([](InOut<Record, 1> record) {
+    for (const int k : {1, 2, 4, 5, 6}) record.words()[k] = -indexof(record) - k;
+  });
+  for (const int count : {700, 1, 256}) {
+    Buffer<Record, 1> records(count + 2);
+    records.fill({{9, 9, 9, 9, 9, 9, 9, 9}});
+    change(records.view({1, count + 1}));
+    CHECK_THAT(change.source(), Catch::Matchers::ContainsSubstring("barrier"));
+    std::vector<int> words;
+    for (const Record& record : records.to_vector())
+      words.insert(words.end(), record.words.begin(), record.words.end());
+    CHECK(words == tabulate(8 * (count + 2), [&](int at) {
+            const int i = at / 8 - 1;
+            const int k = at % 8;
+            return i < 0 || i == count || k == 0 || k == 3 || k == 7 ? 9 : -i - k;
+          }));
+  }
+}
 
 TEST_CASE("stores to one component under different conditions keep their order") {
   const PlanScope plan(GENERATE(Plan::Cpu, Plan::Gpu));

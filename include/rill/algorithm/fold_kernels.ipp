@@ -8,8 +8,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
-#include <vector>
 
 namespace rill::algorithm {
 
@@ -196,15 +196,21 @@ private:
       const Word whole = row.count / team.run;
       const Word trees = (whole - least(done, whole)) / step;
       loop(number(0), trees, [&](Word tree) {
-        std::vector<Item> level;
-        for (std::int64_t i = 0; i < runs * team.run; ++i)
-          level.push_back(read(row.first +
-                               (done + tree * step + member + i / team.run * team.size) * team.run +
-                               i % team.run));
-        for (std::size_t gap = 1; gap < level.size(); gap *= 2)
-          for (std::size_t i = 0; i + gap < level.size(); i += 2 * gap)
-            level[i] = pass_.op(level[i], level[i + gap]);
-        total.append(level[0]);
+        // A heap, with the elements as its leaves. It unrolls into registers, and is quick to trace.
+        const std::int64_t leaves = runs * team.run;
+        const Cells heap(ir::Access::Array, types_of(type()), 2 * leaves);
+        const Word first = row.first + (done + tree * step + member) * team.run;
+        repeat(0, runs, [&](Word run) {
+          repeat(0, team.run, [&](Word k) {
+            heap.set(run * team.run + k + leaves,
+                     read(first + (run * (team.size * team.run) + k).fitted(index_)));
+          });
+        });
+        repeat(1, leaves, [&](Word turn) {
+          const Word parent = turn.like(leaves) - turn;
+          heap.set(parent, pass_.op(heap[parent * 2], heap[parent * 2 + 1]));
+        });
+        total.append(heap[constant(Type::I32, 1)]);
       });
       done = done + trees * step;
     };
@@ -235,10 +241,11 @@ private:
   /// The first lane gets the fold of the first `active` of `lanes`.
   Item join_lanes(const Item& own, Word lane, Word active, std::int64_t lanes) {
     const Total total(pass_.op, own);
-    for (std::int64_t gap = 1; gap < lanes; gap *= 2) {
+    repeat(0, std::countr_zero(static_cast<std::uint64_t>(lanes)), [&](Word level) {
+      const Word gap = (level.like(1) << level).fitted(index_);
       const Item other = shuffle(*total, ((lane + gap) & (core::warp_size - 1)).fitted(Type::I32));
       when(lane + gap < least(active, number(lanes)), [&] { total.append(other); });
-    }
+    });
     return *total;
   }
 

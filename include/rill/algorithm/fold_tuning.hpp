@@ -59,7 +59,7 @@ inline constexpr FoldTuning cpu_folds{.group = 16,
 
 inline constexpr FoldTuning gpu_folds{.group = 256,
                                       .small_group = 32,
-                                      .shortest_shared_row = 48,
+                                      .shortest_shared_row = 257,
                                       .shortest_long_row = 8192,
                                       .run_bytes = 16,
                                       .tree_elements = 16,

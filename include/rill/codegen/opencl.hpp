@@ -4,6 +4,7 @@
 
 #include <rill/codegen/atomics.hpp>
 #include <rill/codegen/memory.hpp>
+#include <rill/codegen/negation.hpp>
 #include <rill/codegen/signature.hpp>
 #include <rill/ir/blocks.hpp>
 
@@ -34,12 +35,14 @@ public:
   Printer(const ir::Kernel& kernel, const core::Target& target, const Options& options)
       : kernel_(kernel), target_(target), options_(options), blocks_(kernel), pointers_(kernel),
         signature_(kernel, pointers_, target), texts_(kernel.size()), uses_(kernel.size()),
-        user_(kernel.size()), is_jumped_to_(kernel.size()), is_declared_(kernel.memories.size()) {
+        user_(kernel.size()), feeds_extremum_(kernel.size()), is_jumped_to_(kernel.size()),
+        is_declared_(kernel.memories.size()) {
     for (Id id = 1; id < kernel.size(); ++id)
       for (const Id operand : kernel[id].in) {
         // A shuffle repeats its operands' text for each lane.
         uses_[operand] += kernel[id].op == Op::Shuffle ? 2U : 1U;
         user_[operand] = id;
+        if (kernel[id].op == Op::Min || kernel[id].op == Op::Max) feeds_extremum_[operand] = true;
       }
   }
 
@@ -133,7 +136,10 @@ private:
     case Op::Report: line(report(prelude_, node, in)); break;
     case Op::Barrier: barrier(); break;
     case Op::WarpSync: line(R"(asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");)"); break;
-    default: bind(id, expression(prelude_, kernel_, id, in));
+    default:
+      bind(id, target_.has_ptx && may_negate(kernel_, id, feeds_extremum_[id])
+                   ? guarded_negation(prelude_, kernel_, node, in)
+                   : expression(prelude_, kernel_, id, in));
     }
   }
 
@@ -242,6 +248,7 @@ private:
   std::vector<std::uint32_t> uses_;
   /// The last node that uses each one.
   std::vector<Id> user_;
+  std::vector<bool> feeds_extremum_;
   std::vector<bool> is_jumped_to_;
   std::vector<bool> is_declared_;
   std::vector<Id> loops_;

@@ -13,6 +13,15 @@ namespace rill::ir {
 namespace detail {
 inline thread_local Builder* current_builder = nullptr;
 inline std::atomic<std::uint32_t> traces_begun{0};
+
+// These keep the making of messages out of the functions that run for every node.
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_trace(const char* message) {
+  throw TraceError(message);
+}
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_size() {
+  throw TraceError("the kernel has more than " + std::to_string(max_nodes) +
+                   " operations; a plain C++ loop unrolls, so use range() for a long one");
+}
 } // namespace detail
 
 RILL_DECL Builder::Builder(const core::Target& target, bool fast_math)
@@ -34,7 +43,7 @@ RILL_DECL Builder* Builder::current_or_null() noexcept { return detail::current_
 
 RILL_DECL Builder& Builder::current() {
   if (detail::current_builder == nullptr)
-    throw TraceError("a kernel value or statement was used outside a kernel; keep it inside the lambda");
+    detail::refuse_trace("a kernel value or statement was used outside a kernel; keep it inside the lambda");
   return *detail::current_builder;
 }
 
@@ -51,9 +60,7 @@ RILL_DECL void Builder::defer_error(const char* message) noexcept {
 }
 
 RILL_DECL Ref Builder::add(const Node& node) {
-  if (kernel_.nodes.size() >= max_nodes)
-    throw TraceError("the kernel has more than " + std::to_string(max_nodes) +
-                     " operations; a plain C++ loop unrolls, so use range() for a long one");
+  if (kernel_.nodes.size() >= max_nodes) detail::refuse_size();
   if (node.op != Op::End) just_ended_.clear();
   kernel_.nodes.push_back(node);
   sides_.push_back(blocks_.empty() ? none : blocks_.back().side);
@@ -63,14 +70,15 @@ RILL_DECL Ref Builder::add(const Node& node) {
 RILL_DECL Id Builder::use(Ref ref) const {
   if (ref.trace == 0) return none;
   if (ref.trace != trace_)
-    throw TraceError(
+    detail::refuse_trace(
         "a value was used outside the kernel that made it; pass data between kernels in buffers");
   const Id side = sides_[ref.id];
   // Open blocks are in ascending order, and most values come from the innermost.
   if (blocks_.back().side != side && !std::ranges::binary_search(blocks_, side, {}, &Block::side))
-    throw TraceError(deferred_ != nullptr ? deferred_
-                                          : "a value was used outside the if_, while_ or range that made it; "
-                                            "declare a Var before the block and assign to it");
+    detail::refuse_trace(deferred_ != nullptr
+                             ? deferred_
+                             : "a value was used outside the if_, while_ or range that made it; "
+                               "declare a Var before the block and assign to it");
   return ref.id;
 }
 

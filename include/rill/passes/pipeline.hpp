@@ -17,6 +17,7 @@
 #include <rill/passes/schedule.hpp>
 #include <rill/passes/short_rows.hpp>
 #include <rill/passes/simplify.hpp>
+#include <rill/passes/stage.hpp>
 #include <rill/passes/tables.hpp>
 #include <rill/passes/tuning.hpp>
 #include <rill/passes/unroll.hpp>
@@ -26,6 +27,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -83,7 +85,7 @@ inline std::vector<bool> reported_sites(const Kernel& kernel, std::size_t sites)
 
 /// The version for the interior, with a whole tile of instances in each work-item.
 inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage, Facts& facts,
-                             const core::Target& target) {
+                             const core::Target& target, std::optional<Kernel>& epilogue) {
   const std::size_t rank = facts.form->rank;
   const Tuning& tuning = target.plan == Plan::Cpu ? cpu_tuning : gpu_tuning;
   kernel = after("interior", simplify(simplify(assume_interior(kernel, facts, result.assumptions))));
@@ -103,9 +105,13 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
   }
   if (tile.lanes > 1) return after("widen", prune(widen(kernel, rank - 1, tile.lanes, target)));
   if (target.plan == Plan::Cpu) return kernel;
+  if (tile.schedule == Schedule::Grid)
+    epilogue = stage_stores(kernel, tile, *facts.form, target.shared_bytes / 2);
   Ranges scratch;
   lay_out(facts, tile, result.assumptions.interior(facts, scratch), target);
-  return after("merge", prune(merge_accesses(kernel, tile, facts, result.congruences)));
+  kernel = after("merge", merge_accesses(kernel, tile, facts, result.congruences));
+  // Only the epilogue reads what was staged.
+  return epilogue ? kernel : prune(std::move(kernel));
 }
 
 } // namespace detail
@@ -134,7 +140,9 @@ inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core:
   const Kernel edge = after("expand", expand(kernel, target, folder));
   const bool tiles =
       may_tile && tuned && kernel.size() <= largest_tuned_kernel && !runs_in_order(usage, result.tile);
-  const Kernel inner = tiles ? detail::tiled_interior(std::move(kernel), result, usage, facts, target) : edge;
+  std::optional<Kernel> epilogue;
+  const Kernel inner =
+      tiles ? detail::tiled_interior(std::move(kernel), result, usage, facts, target, epilogue) : edge;
   result.is_costly = inner.size() > costly_tile_size + 2 * edge.size();
   result.interior_may_fault = detail::reports(inner);
   result.interior_sites = detail::reported_sites(inner, result.sites.size());
@@ -142,7 +150,8 @@ inline Lowered lower(Kernel kernel, const Usage& usage, Facts facts, const core:
       result.tile.schedule != Schedule::Groups &&
       (result.tile.instances() > 1 || !result.assumptions.orderings.empty() || !result.congruences.empty());
 
-  kernel = after("schedule", prune(schedule(inner, edge, result.tile, form, folder)));
+  kernel = after("schedule",
+                 prune(schedule(inner, edge, epilogue ? &*epilogue : nullptr, result.tile, form, folder)));
   if (tiles && result.tile.schedule != Schedule::Groups) {
     const std::map<std::uint32_t, Node> targets = find_private_atomics(kernel, form, target.shared_bytes);
     result.privatises = !targets.empty();

@@ -18,9 +18,10 @@ namespace detail {
 class Scheduler {
 public:
   /// `inner` was made from `edge`, so its memories include the other's.
-  Scheduler(const Kernel& inner, const Kernel& edge, const Tile& tile, const Form& form, Folder folder)
-      : out_(inner, folder), inner_(inner), edge_(edge), tile_(tile), type_(form.index), rank_(form.rank),
-        x_(form.rank - 1), group_(out_.add({.op = Op::GroupIndex, .type = type_})),
+  Scheduler(const Kernel& inner, const Kernel& edge, const Kernel* epilogue, const Tile& tile,
+            const Form& form, Folder folder)
+      : out_(inner, folder), inner_(inner), edge_(edge), epilogue_(epilogue), tile_(tile), type_(form.index),
+        rank_(form.rank), x_(form.rank - 1), group_(out_.add({.op = Op::GroupIndex, .type = type_})),
         item_(out_.add({.op = Op::ItemIndex, .type = type_})) {}
 
   Kernel run() {
@@ -135,6 +136,7 @@ private:
     out_.begin_if(inside);
     splice(inner_, position);
     out_.end();
+    if (epilogue_ != nullptr) splice(*epilogue_, position);
     if (tile_.has_edges) out_.end();
   }
 
@@ -262,6 +264,7 @@ private:
   Emitter out_;
   const Kernel& inner_;
   const Kernel& edge_;
+  const Kernel* epilogue_;
   const Tile& tile_;
   Type type_;
   std::size_t rank_;
@@ -273,9 +276,10 @@ private:
 
 } // namespace detail
 
-inline Kernel schedule(const Kernel& inner, const Kernel& edge, const Tile& tile, const Form& form,
-                       Folder folder) {
-  return detail::Scheduler(inner, edge, tile, form, folder).run();
+/// In a Grid, all the work-items of an interior group run the epilogue, if there is one.
+inline Kernel schedule(const Kernel& inner, const Kernel& edge, const Kernel* epilogue, const Tile& tile,
+                       const Form& form, Folder folder) {
+  return detail::Scheduler(inner, edge, epilogue, tile, form, folder).run();
 }
 
 } // namespace rill::passes

@@ -49,6 +49,7 @@ RILL_DECL Traits::Traits(cl_device_id device) : id(device) {
   // From cl_nv_device_attribute_query. The warp instructions that Rill prints need compute capability 7.
   constexpr cl_device_info compute_capability_major = 0x4000;
   constexpr cl_device_info warp_size = 0x4003;
+  const bool is_intel_cpu = is_cpu && platform.starts_with("Intel");
   const bool is_nvidia = platform == "NVIDIA CUDA" && has("cl_nv_device_attribute_query");
 
   for (const Plan plan : {Plan::Plain, Plan::Cpu, Plan::Gpu})
@@ -58,8 +59,9 @@ RILL_DECL Traits::Traits(cl_device_id device) : id(device) {
         .has_double = has("cl_khr_fp64"),
         .has_atomics64 = has("cl_khr_int64_base_atomics"),
         .has_ptx = is_nvidia && word(compute_capability_major) >= 7 && word(warp_size) == core::warp_size,
-        .vectorises_itself = is_cpu && platform.starts_with("Intel"),
-        .repeats_loads = compiles_at_launch && std::atoi(text(CL_DRIVER_VERSION).c_str()) >= 7,
+        .vectorises_itself = is_intel_cpu,
+        .repeats_loads =
+            is_intel_cpu || (compiles_at_launch && std::atoi(text(CL_DRIVER_VERSION).c_str()) >= 7),
         .lanes = static_cast<int>(std::max(1U, word(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT))),
         .compute_units = static_cast<int>(std::max(1U, word(CL_DEVICE_MAX_COMPUTE_UNITS))),
         .max_group_size = size(CL_DEVICE_MAX_WORK_GROUP_SIZE),

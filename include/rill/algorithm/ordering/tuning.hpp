@@ -42,8 +42,8 @@ inline constexpr std::int64_t shortest_chunk = 1 << 15;
 inline constexpr std::int64_t chunks_for_each_thread = 4;
 /// Bytes to prefetch. A CPU thread reads tiles in bursts, between which the hardware's prefetcher rests.
 inline constexpr std::int64_t lookahead = 4096;
-/// Groups that a GPU's compute unit holds at once.
-inline constexpr std::int64_t groups_for_each_unit = 8;
+/// Groups for each compute unit of a GPU: four times what it holds at once, which evens out the load.
+inline constexpr std::int64_t groups_for_each_unit = 32;
 /// Shared memory that is left for padding and a few counters.
 inline constexpr std::int64_t spare_shared_bytes = 2048;
 
