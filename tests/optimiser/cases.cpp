@@ -35,6 +35,22 @@ RILL_STRUCT(Record, words);
 
 } // namespace
 
+TEST_CASE("an array with constant subscripts becomes variables, and starts afresh in each pass") {
+  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Gpu));
+  Buffer<int, 1> out(Shape{300});
+  const auto k = kernel([](Uniform<int> passes, Out<int, 1> result) {
+    Var total = 0;
+    for (auto pass : range(passes)) {
+      Array<int, 3> cells;
+      for (auto j : range(3)) if_(j != indexof(result) % 4, [&] { cells[j] += j + pass; });
+      total += cells[0] + 10 * cells[2];
+    }
+    result = total;
+  });
+  k(2, out);
+  CHECK(out.to_vector() == tabulate(300, [](int i) { return (i % 4 != 0 ? 1 : 0) + (i % 4 != 2 ? 50 : 0); }));
+}
+
 TEST_CASE("a negation survives two extrema") {
   const PlanScope plan(GENERATE(default_device().plan(), Plan::Plain));
   Buffer<int4, 1> out(2);

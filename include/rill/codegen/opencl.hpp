@@ -52,6 +52,9 @@ public:
     if (std::ranges::any_of(kernel_.nodes, [](const Node& node) { return node.type == Type::F64; }))
       prelude_.define("double", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
     keeps_loads_ = target_.repeats_loads && options_.group_size > 1 && kernel_.group.rank != 0;
+    // PoCL 7 puts barriers into loops that every work-item is sure to enter, and may then run a group of one
+    // twice.
+    if (target_.is_cpu && options_.group_size == 1) line("if (get_local_id(0) != 0) return;");
     for (Id id = 1; id < kernel_.size(); ++id) statement(id);
     // Streaming stores are not ordered with the driver's signal that the work is done.
     if (prelude_.text().find("STREAMS") != std::string::npos)
