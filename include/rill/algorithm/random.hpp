@@ -3,6 +3,7 @@
 // Random streams. An element depends on the seed and its row-major number alone.
 
 #include <rill/algorithm/philox.hpp>
+#include <rill/algorithm/variates.hpp>
 #include <rill/core/shape.hpp>
 #include <rill/launch/map.hpp>
 

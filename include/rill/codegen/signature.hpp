@@ -82,6 +82,9 @@ inline std::string head(const Signature& signature, const ir::Kernel& kernel, co
   }
   // The hint turns off the driver's own vectoriser, which has nothing to add and can crash.
   if (target.vectorises_itself) text += "__attribute__((vec_type_hint(float16)))\n";
+  // Its optimiser miscomputes complex products across a barrier. A CPU runs the GPU plan only to test it.
+  if (target.vectorises_itself && target.plan == Plan::Gpu && kernel.group.rank != 0)
+    text += "__attribute__((optnone))\n";
   text += "kernel __attribute__((reqd_work_group_size(" + std::to_string(group_size) + ", 1, 1)))\nvoid " +
           name + "(";
   return text +

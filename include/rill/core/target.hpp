@@ -25,7 +25,7 @@ struct Target {
   bool has_ptx = false;
   /// The driver has a vectoriser and fast vector math of its own, as Intel's CPU runtime does.
   bool vectorises_itself = false;
-  /// The driver may repeat a load after a barrier in place of keeping its value, as PoCL 7 and Intel's do.
+  /// The driver may repeat a load after a barrier in place of keeping its value, as PoCL 7 does.
   bool repeats_loads = false;
   /// Floats in a native vector.
   int lanes = 1;

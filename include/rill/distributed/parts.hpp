@@ -3,7 +3,7 @@
 #include <rill/core/config.hpp>
 #include <rill/distributed/cluster.hpp>
 #include <rill/launch/elements.hpp>
-#include <rill/launch/host_memory.hpp>
+#include <rill/launch/pending.hpp>
 
 #include <array>
 #include <cstddef>
