@@ -124,7 +124,9 @@ private:
 
 compute::command_queue& opencl_queue() {
   static const compute::device device = find_device();
-  static compute::command_queue queue(compute::context(device), device);
+  // Intel's runtime ends a context that only a queue refers to.
+  static const compute::context context(device);
+  static compute::command_queue queue(context, device);
   return queue;
 }
 

@@ -93,7 +93,9 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
   kernel =
       after("short loops", simplify(unroll_short_loops(
                                kernel, tuning.unrolled_size * (facts.form->absorbed_length != 0 ? 3 : 1))));
-  if (usage.private_bytes != 0) kernel = after("registers", simplify(hold_arrays_in_variables(kernel)));
+  // A Group on a GPU has no tile to gain, and there the driver's own choice of registers is better.
+  if (usage.private_bytes != 0 && (target.plan == Plan::Cpu || kernel.group.rank == 0))
+    kernel = after("registers", simplify(hold_arrays_in_variables(kernel)));
   const Profile profiled = profile(kernel, facts, vector_lanes(target));
   const Tile tile = result.tile = fit_to_slots(choose_tile(profiled, usage, facts, target), usage);
   result.follows_domain = rank > 1 || profiled.has_loop || !result.assumptions.orderings.empty();

@@ -51,9 +51,10 @@ public:
         lanes_(lanes), varies_(kernel, all_dimensions), runs_(kernel),
         x_steps_(steps_along(kernel, rank - 1)),
         y_steps_(rank > 1 ? steps_along(kernel, rank - 2) : std::vector<Step>(kernel.size())),
-        is_inner_(kernel.size()) {
+        is_inner_(kernel.size()), is_written_(kernel.memories.size()) {
     Id latest = none;
     for (Id id = 1; id < kernel.size(); ++id) {
+      if (kernel[id].op == Op::Write) is_written_[kernel[id].slot] = true;
       if (ir::is_loop(kernel[id].op)) latest = id;
       if (latest != none && id == varies_.blocks.end[latest])
         is_inner_[latest] = kernel[latest].op == Op::For;
@@ -126,9 +127,15 @@ private:
     if (ir::is_access(node.op)) note_sharing(id, frame);
   }
 
+  /// Reads merge only where no write comes between them.
+  [[nodiscard]] bool is_only_read(std::uint32_t slot) const {
+    const ir::Access access = kernel_.memories[slot].access;
+    return access == ir::Access::Gather || (access == ir::Access::Row && !is_written_[slot]);
+  }
+
   [[nodiscard]] bool walks(Id id, const Frame& frame) const {
-    return kernel_[id].op == Op::Read && is_inner_[frame.loop] && varies_.split(frame.loop) == 0 &&
-           loop_steps_[kernel_[id].in[0]] == 1;
+    return kernel_[id].op == Op::Read && is_only_read(kernel_[id].slot) && is_inner_[frame.loop] &&
+           varies_.split(frame.loop) == 0 && loop_steps_[kernel_[id].in[0]] == 1;
   }
 
   double access(Id id, const Frame& frame) {
@@ -155,7 +162,7 @@ private:
 
     if (node.op != Op::Read && access != ir::Access::Out && access != ir::Access::Array)
       profile_.is_repeatable = false;
-    if (node.op != Op::Read || access != ir::Access::Gather) return;
+    if (node.op != Op::Read || !is_only_read(node.slot)) return;
     if (x_steps_[node.in[0]].value_or(0) != 0) ++profile_.neighbour_reads;
     if (frame.loop == none) return;
     profile_.shares_across = profile_.shares_across || (varies_[id] & across_) == 0;
@@ -176,6 +183,7 @@ private:
   std::vector<Step> y_steps_;
   std::vector<Step> loop_steps_;
   std::vector<bool> is_inner_;
+  std::vector<bool> is_written_;
   Profile profile_;
 };
 

@@ -140,7 +140,8 @@ public:
     std::shared_ptr<Recipe> made = std::make_shared<Recipe>(task, placement);
     lock.lock();
     std::int64_t bytes = 0;
-    std::size_t first = all_.size();
+    // One call may alternate between several, as fft2 does, so the latest are kept whatever their size.
+    std::size_t first = all_.size() - std::min(all_.size(), latest_kept);
     while (first > 0 && (bytes += all_[first - 1]->bytes()) <= most_bytes) --first;
     all_.erase(all_.begin(), all_.begin() + static_cast<std::ptrdiff_t>(first));
     all_.push_back(made);
@@ -148,7 +149,8 @@ public:
   }
 
 private:
-  /// Besides the newest.
+  static constexpr std::size_t latest_kept = 3;
+  /// Besides those and the newest.
   static constexpr std::int64_t most_bytes = 128 << 20;
 
   std::mutex mutex_;
