@@ -27,6 +27,8 @@ public:
     for (std::int64_t count = random_.between(1, 2); count-- > 0;)
       scope_.variables.push_back(builder_.variable(value(any_type(), 0)));
     for (budget_ = random_.pick({1, 2, 4, 6, 9, 14}); budget_ > 0;) statement(3);
+    for (const Operand& row : memories_with({Access::Row}))
+      if (random_.percent(60)) sweep(row);
     for (const Operand& operand : std::vector<Operand>(scope_.memories))
       if (!operand.memory.is_read_only() && operand.memory.is_buffer()) write_last(operand);
     subject_.trace = builder_.finish();
@@ -241,13 +243,14 @@ private:
   void loop(Kind kind, int depth) {
     const Scope outer = scope_;
     const bool is_uniform = kind == Kind::Walk || (kind == Kind::Range && random_.percent(50));
+    Ref count;
     if (kind == Kind::Range) {
       scope_.counters.push_back(begin_range(is_uniform));
     } else if (kind == Kind::Walk) {
       scope_.walkers.push_back(builder_.begin_range(builder_.constant(Type::I32, 0), arguments_[0]));
       scope_.counters.push_back(scope_.walkers.back());
     } else {
-      const Ref count = builder_.variable(builder_.constant(Type::I32, 0));
+      count = builder_.variable(builder_.constant(Type::I32, 0));
       builder_.begin_loop();
       scope_.counters.push_back(builder_.get(count));
       const Ref has_time = with_literal(Op::Less, scope_.counters.back(), 5);
@@ -263,6 +266,25 @@ private:
     if (scope_.may_break && random_.percent(30)) branch(0);
     builder_.end_loop();
     scope_ = outer;
+    if (count.id != ir::none && random_.percent(50)) keep(builder_.get(count));
+  }
+
+  /// Reads and writes near a counter that goes up or down a row.
+  void sweep(const Operand& row) {
+    const Ref limit = with(Op::Sub, builder_.extent(row.slot, subject_.rank, Type::I32), 2);
+    const Ref first = constant_like(limit, 2);
+    const Ref j = random_.percent(50)
+                      ? builder_.begin_range(first, limit)
+                      : builder_.begin_range(with(Op::Sub, limit, 1), first, constant_like(limit, -1));
+    for (std::int64_t count = random_.between(1, 4); count-- > 0;) {
+      const Ref item = builder_.subscript(builder_.own(row.slot), with(Op::Add, j, random_.between(-2, 2)));
+      const Ref variable = random_.pick(scope_.variables);
+      const bool writes = random_.percent(50);
+      for (const Leaf& leaf : row.element.leaves)
+        writes ? builder_.store(item, leaf.offset, builder_.convert(leaf.type, builder_.get(variable)))
+               : keep(builder_.load(item, leaf.type, leaf.offset));
+    }
+    builder_.end_loop();
   }
 
   Operand declare(Access access, const Element& element, const core::Extents& extents) {

@@ -49,7 +49,8 @@ std::vector<Function<T>> functions() {
                                UNARY(tan, 5),
                                FUNCTION(pow(x, y), 16, std::pow(x, y)),
                                FUNCTION(powr(x, y), 16, host_powr(x, y)),
-                               FUNCTION(pow(x, T(3)), 16, std::pow(x, 3))};
+                               FUNCTION(pow(x, T(3)), 16, std::pow(x, 3)),
+                               FUNCTION(pown(x, -7), 16, std::pow(x, -7))};
   if constexpr (sizeof(T) == 4)
     all.insert(all.end(), {UNARY(erf, 16), UNARY(erfc, 16), UNARY(tanh, 5), UNARY(atan, 5),
                            FUNCTION(atan2(x, y), 6, std::atan2(x, y))});

@@ -99,6 +99,7 @@ inline std::string atomic(Prelude& prelude, const Pointers& pointers, const ir::
                                {'U', type_name(core::unsigned_type(node.type))},
                                {'V', type_name(node.type, node.lanes)},
                                {'I', type_name(index, node.lanes)},
+                               {'J', type_name(index)},
                                {'M', type_name(Type::Bool, node.lanes)}};
   prelude.function(
       name, "$T $F($S $T* p, $T value, $T expected) {\n" + detail::atomic_body(node, space, context) + "\n}",
@@ -111,16 +112,19 @@ inline std::string atomic(Prelude& prelude, const Pointers& pointers, const ir::
     const std::string update = detail::call(name, {pointer + " + " + in[0], in[2], in[3]});
     return in[1].empty() ? update : "(" + in[1] + " ? " + update + " : " + zero + ")";
   }
+  // On AMD's processors, an address taken straight from a vector makes each update wait for the one before.
+  const bool spills = node.has(ir::flag::scattered);
   const std::string each = joined(node.lanes, "\n", [&](int k) {
     const std::string lane = lane_name(k);
-    return "  if (mask" + lane + ") old" + lane + " = " + name + "(p + index" + lane + ", value" + lane +
-           ", expected" + lane + ");";
+    return "  if (mask" + lane + ") old" + lane + " = " + name + "(p + " +
+           (spills ? "((volatile $J*)&spilled)[" + std::to_string(k) + "]" : "index" + lane) + ", value" +
+           lane + ", expected" + lane + ");";
   });
-  const std::string wide =
-      prelude.function(name + std::to_string(node.lanes) + "_at_" + type_name(index),
-                       "$V $F($S $T* p, $I index, $M mask, $V value, $V expected) {\n  $V old = 0;\n" + each +
-                           "\n  return old;\n}",
-                       blanks);
+  const std::string wide = prelude.function(
+      name + std::to_string(node.lanes) + (spills ? "_scattered_" : "_at_") + type_name(index),
+      "$V $F($S $T* p, $I index, $M mask, $V value, $V expected) {\n  $V old = 0;\n" +
+          std::string(spills ? "  volatile $I spilled = index;\n" : "") + each + "\n  return old;\n}",
+      blanks);
   return detail::call(wide, {pointer + ", " + in[0],
                              in[1].empty() ? literal(Type::Bool, 1, node.lanes) : in[1], in[2], in[3]});
 }

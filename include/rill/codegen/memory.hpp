@@ -153,17 +153,20 @@ private:
   }
 
   std::string masked_read(const Operands& in) {
-    if (index_.lanes > 1) return detail::call(gather(), {pointer_, in[0], in[1]});
+    return index_.lanes > 1 ? detail::call(gather(), {pointer_, in[0], in[1]})
+                            : detail::call(masked_load(), {address(in[0]), in[1]});
+  }
+
+  std::string masked_load() {
     const std::string lanes = joined(node_.lanes, ", ", [](int k) {
       return "mask" + lane_name(k) + " ? p[" + std::to_string(k) + "] : 0";
     });
     const std::string portable = "  if (!" + prelude_.any(node_.lanes) + "(~mask)) return " + load() +
                                  "(p);\n  return (" + vector_ + ")(" + lanes + ");";
-    return detail::call(
-        helper("load_some",
-               "$V $F($S const $T* p, $M mask) {\n#if $1\n" + masked_move(false) + "\n#else\n$2\n#endif\n}",
-               avx512(), portable),
-        {address(in[0]), in[1]});
+    return helper("load_some",
+                  "$V $F($S const $T* p, $M mask) {\n#if $1\n" + masked_move(false) +
+                      "\n#else\n$2\n#endif\n}",
+                  avx512(), portable);
   }
 
   std::string masked_store() {
@@ -182,14 +185,35 @@ private:
                   avx512(), each);
   }
 
+  [[nodiscard]] std::string lane_numbers() const {
+    return joined(node_.lanes, ", ", [](int k) { return std::to_string(k); });
+  }
+
   /// Indices that come from a division or a table often turn out to be neighbours.
   std::string try_one_load() {
-    const std::string strays = "(index - ($I)(" +
-                               joined(node_.lanes, ", ", [](int k) { return std::to_string(k); }) +
-                               ") != index.s0)";
+    const std::string strays = "(index - ($I)(" + lane_numbers() + ") != index.s0)";
     return "  if (!" + prelude_.any(node_.lanes) + "(~mask | " +
            (index_.type == Type::I32 ? strays : prelude_.convert(Type::I32, node_.lanes, strays)) +
            ")) return " + load() + "(p + index.s0);\n";
+  }
+
+  /// Those of a resampling lie close together, and are picked from one load.
+  std::string try_one_window() {
+    const int size = core::size_of(node_.type);
+    if (node_.lanes != 16 || index_.type != Type::I32 || size == 8) return "";
+    const std::string bits = type_name(core::signed_type(node_.type), node_.lanes);
+    const std::string pick = size == 1 ? "pshufb128" : size == 2 ? "permvarhi256" : "permvarsi512";
+    return R"(#ifdef AVX512
+  const uint16 near = as_uint16(index) - as_uint(index.s0);
+  if (near.sf < 16 && !)" +
+           prelude_.any(node_.lanes) + R"((~mask | (near > near.sf))) {
+    const $V window = )" +
+           masked_load() + R"((p + index.s0, (uint16)()" + lane_numbers() + R"() <= near.sf);
+    return as_$V(__builtin_ia32_)" +
+           pick + "(as_" + bits + "(window), __builtin_convertvector(near, " + bits + R"()));
+  }
+#endif
+)";
   }
 
   /// A lane that is masked off reads the memory's first scalar, which always exists.
@@ -201,7 +225,7 @@ private:
                                  ") : " + literal(node_.type, 0, node_.lanes) + ";";
     return helper("gather",
                   "$V $F($S const $T* p, $I index, $M mask) {\n" +
-                      (space_ == "global" ? try_one_load() : "") + R"(#if $1
+                      (space_ == "global" ? try_one_load() + try_one_window() : "") + R"(#if $1
   return as_$V(__builtin_ia32_gathersiv16si((int16)(0), (void*)(size_t)p, index, __builtin_ia32_cvtd2mask512(mask), 4));
 #else
 $2

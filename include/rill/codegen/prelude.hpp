@@ -81,13 +81,15 @@ public:
   std::string any(int lanes) {
     probe();
     return function("any" + std::to_string(lanes), R"(bool $F($M mask) {
-#ifdef NATIVE
+#if defined(AVX512) && $N == 16
+  return __builtin_ia32_cvtd2mask512(mask) != 0;
+#elif defined(NATIVE)
   return __builtin_reduce_or(mask) < 0;
 #else
   return any(mask);
 #endif
 })",
-                    {{'M', type_name(Type::Bool, lanes)}});
+                    {{'M', type_name(Type::Bool, lanes)}, {'N', std::to_string(lanes)}});
   }
 
   [[nodiscard]] bool has(const std::string& name) const { return defined_.contains(name); }

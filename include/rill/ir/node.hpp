@@ -117,6 +117,10 @@ inline constexpr std::uint8_t aligned = 4;
 inline constexpr std::uint8_t unrolled = 4;
 /// Read: stays inside its memory under its own guard, whichever branches the instance took.
 inline constexpr std::uint8_t speculable = 8;
+/// Atomic: the lanes' indices come from data.
+inline constexpr std::uint8_t scattered = 8;
+/// Variable: is read only in the Loop that follows it, so instances that have left may go on changing it.
+inline constexpr std::uint8_t counter = 16;
 /// Declare: the library writes every element before it reads it, so no zeros are needed.
 inline constexpr std::uint8_t uninitialised = 16;
 /// If, For: seldom runs, so is not worth optimising.

@@ -43,6 +43,11 @@ public:
       if (id > split_from_[block]) found |= splits_[block];
     return found;
   }
+  /// Along which instances differ in whether a Set may change their variable.
+  [[nodiscard]] Dimensions control_of_set(Id set) const {
+    const Id variable = kernel_[set].in[0];
+    return control(set, kernel_[variable].has(flag::counter) ? blocks.parent[set] : variable);
+  }
 
   ir::Blocks blocks;
 
@@ -88,7 +93,7 @@ private:
     case Op::WarpBallot: inputs = watched_; break;
     case Op::Variable: inputs |= ir::is_carried(node) ? watched_ : 0; break;
     case Op::Any: inputs = 0; break;
-    case Op::Set: grow(values_[node.in[0]], inputs | control(id, node.in[0])); break;
+    case Op::Set: grow(values_[node.in[0]], inputs | control_of_set(id)); break;
     case Op::If:
     case Op::For:
       split_block(id, id, inputs);

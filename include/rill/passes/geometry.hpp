@@ -76,14 +76,18 @@ inline void lay_out_blocks(Facts& facts, const Tile& tile, Box& box, const core:
   facts[ParameterKind::Groups][0] = facts[ParameterKind::Blocks][0] * facts[ParameterKind::Blocks][1];
 }
 
-inline void choose_streaming(Facts& facts, const core::Target& target) {
+inline void choose_streaming(Facts& facts, const Tile& tile, const core::Target& target) {
+  // The ends of each row go through the cache, and hold up the stores that go past it.
+  const bool has_short_rows = tile.schedule == Schedule::Blocks && tile.lead >= 0 && facts.form->rank > 1 &&
+                              facts[ParameterKind::Domain][facts.form->rank - 1] < 48LL * tile.width();
   std::int64_t footprint = 0;
   for (std::size_t slot = 0; slot < facts.layouts.size(); ++slot)
     if (facts.layouts[slot] != nullptr)
       footprint += facts.layouts[slot]->extents.count() * facts.trace->memories[slot].size;
   // A larger cache is a server's, shared with other programs and little faster than memory.
   constexpr std::int64_t most_cache = 48 << 20;
-  facts[ParameterKind::Streaming][0] = footprint > std::min(target.cache_bytes, most_cache) ? 1 : 0;
+  facts[ParameterKind::Streaming][0] =
+      !has_short_rows && footprint > std::min(target.cache_bytes, most_cache) ? 1 : 0;
 }
 
 inline void lay_out_grid(Facts& facts, const Tile& tile, Box& box) {
@@ -134,7 +138,7 @@ inline std::int64_t lay_out(Facts& facts, const Tile& tile, Box interior, const 
     facts[ParameterKind::Groups][0] =
         divide_up(instances, static_cast<std::int64_t>(tile.group_size) * tile.lanes);
   }
-  if (target.plan == Plan::Cpu) detail::choose_streaming(facts, target);
+  if (target.plan == Plan::Cpu) detail::choose_streaming(facts, tile, target);
   facts[ParameterKind::Low] = interior.low;
   facts[ParameterKind::High] = interior.high;
   return interior.count(facts.form->rank);

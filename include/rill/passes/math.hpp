@@ -3,6 +3,7 @@
 // Elementary functions as plain arithmetic, for CPU drivers whose own are slow on vectors. They keep OpenCL's
 // error bounds and special values.
 
+#include <rill/passes/fold.hpp>
 #include <rill/passes/math_circular.hpp>
 #include <rill/passes/math_exponential.hpp>
 
@@ -34,6 +35,11 @@ inline Id expand_math(Emitter& out, const Node& call) {
   case log2: return math::binary_logarithm(x).id;
   case pow: return math::power(x, y).id;
   case powr: return math::positive_power(x, y).id;
+  case pown:
+    // A float holds only small exponents exactly.
+    if (call.type == Type::F32 && !detail::is_small(out.constant_of(y.id).value_or(index_margin)))
+      return none;
+    return math::power(x, y.made(out.convert(call.type, y.id))).id;
   case sin:
   case cos:
   case tan: return math::circular(function, x).id;

@@ -6,6 +6,8 @@
 #include <rill/passes/addresses.hpp>
 #include <rill/passes/carry.hpp>
 #include <rill/passes/coarsen.hpp>
+#include <rill/passes/counters.hpp>
+#include <rill/passes/defer.hpp>
 #include <rill/passes/expand.hpp>
 #include <rill/passes/geometry.hpp>
 #include <rill/passes/guards.hpp>
@@ -96,11 +98,13 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
   // A Group on a GPU has no tile to gain, and there the driver's own choice of registers is better.
   if (usage.private_bytes != 0 && (target.plan == Plan::Cpu || kernel.group.rank == 0))
     kernel = after("registers", simplify(hold_arrays_in_variables(kernel)));
-  const Profile profiled = profile(kernel, facts, vector_lanes(target));
+  if (target.plan == Plan::Cpu) kernel = after("counters", simplify(copy_counters(kernel)));
+  const Profile profiled = profile(kernel, facts, target);
   const Tile tile = result.tile = fit_to_slots(choose_tile(profiled, usage, facts, target), usage);
   result.follows_domain = rank > 1 || profiled.has_loop || !result.assumptions.orderings.empty();
   if (tile.unroll > 1)
     kernel = after("unroll", simplify(unroll_loops(kernel, profiled.walking_loops, tile.unroll)));
+  if (tile.lanes > 1) kernel = after("defer", defer_row_writes(kernel));
   kernel = after("expand", expand(kernel, target, fold));
   if (tile.instances() > 1) {
     kernel = after("predicate",

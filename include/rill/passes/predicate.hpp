@@ -71,7 +71,7 @@ private:
       mask_ = out_.constant(Type::Bool, 0);
       return;
     case Op::Set:
-      if (varies_.control(id, source.in[0]) != 0)
+      if (varies_.control_of_set(id) != 0)
         node.in[1] = out_.select(active(), node.in[1], out_.get(node.in[0]));
       break;
     case Op::Declare: declared_at_[node.slot] = id; break;

@@ -2,15 +2,18 @@
 
 // A rough account of what a kernel spends its time on, from which its tile is chosen.
 
+#include <rill/core/target.hpp>
 #include <rill/passes/dependence.hpp>
 #include <rill/passes/facts.hpp>
 #include <rill/passes/steps.hpp>
+#include <rill/passes/widen_arrays.hpp>
 #include <rill/passes/widen_memory.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace rill::passes {
@@ -42,22 +45,25 @@ struct Profile {
   bool walks_rows = false;
 };
 
+inline int vector_lanes(const core::Target& target) { return std::clamp(target.lanes, 8, 16); }
+
 namespace detail {
 
 class Profiler {
 public:
-  Profiler(const Kernel& kernel, const Facts& facts, std::size_t rank, int lanes)
+  Profiler(const Kernel& kernel, const Facts& facts, std::size_t rank, const core::Target& target)
       : kernel_(kernel), facts_(facts), across_(only(rank - 1)), down_(rank > 1 ? only(rank - 2) : 0),
-        lanes_(lanes), varies_(kernel, all_dimensions), runs_(kernel),
-        x_steps_(steps_along(kernel, rank - 1)),
+        lanes_(vector_lanes(target)), is_widened_(target.plan == Plan::Cpu), varies_(kernel, all_dimensions),
+        runs_(kernel), x_steps_(steps_along(kernel, rank - 1)),
         y_steps_(rank > 1 ? steps_along(kernel, rank - 2) : std::vector<Step>(kernel.size())),
-        is_inner_(kernel.size()), is_written_(kernel.memories.size()) {
+        is_inner_(kernel.size()), is_orderly_(kernel.size()), is_written_(kernel.memories.size()) {
     Id latest = none;
     for (Id id = 1; id < kernel.size(); ++id) {
       if (kernel[id].op == Op::Write) is_written_[kernel[id].slot] = true;
       if (ir::is_loop(kernel[id].op)) latest = id;
-      if (latest != none && id == varies_.blocks.end[latest])
-        is_inner_[latest] = kernel[latest].op == Op::For;
+      if (latest == none || id != varies_.blocks.end[latest]) continue;
+      is_inner_[latest] = kernel[latest].op == Op::For;
+      is_orderly_[latest] = is_orderly(latest);
     }
     loop_steps_ = find_steps(kernel, is_inner_);
   }
@@ -134,14 +140,42 @@ private:
   }
 
   [[nodiscard]] bool walks(Id id, const Frame& frame) const {
-    return kernel_[id].op == Op::Read && is_only_read(kernel_[id].slot) && is_inner_[frame.loop] &&
-           varies_.split(frame.loop) == 0 && loop_steps_[kernel_[id].in[0]] == 1;
+    const Node& node = kernel_[id];
+    if (!is_inner_[frame.loop] || varies_.split(frame.loop) != 0) return false;
+    const Step step = loop_steps_[node.in[0]];
+    return is_deferred(id, frame) ? step == 1 || step == -1
+                                  : node.op == Op::Read && is_only_read(node.slot) && step == 1;
+  }
+
+  /// An access to a Row in a loop whose writes can all be put off until after its reads.
+  [[nodiscard]] bool is_deferred(Id id, const Frame& frame) const {
+    return is_widened_ && is_orderly_[frame.loop] &&
+           kernel_.memories[kernel_[id].slot].access == ir::Access::Row;
+  }
+
+  /// Whether a loop is straight, and all its accesses to each Row are unguarded and a constant apart.
+  [[nodiscard]] bool is_orderly(Id loop) const {
+    std::map<std::uint32_t, Id> bases;
+    for (Id id = loop + 1; id < varies_.blocks.end[loop]; ++id) {
+      const Node& node = kernel_[id];
+      if (node.op >= Op::If && node.op <= Op::Leave) return false;
+      if (!ir::is_access(node.op) || kernel_.memories[node.slot].access != ir::Access::Row) continue;
+      const Id base = split_constant(kernel_, node.in[0]).base;
+      if (node.in[1] != none || bases.try_emplace(node.slot, base).first->second != base) return false;
+    }
+    return true;
   }
 
   double access(Id id, const Frame& frame) {
     const Node& node = kernel_[id];
     const Step step = x_steps_[node.in[0]];
     if (node.op == Op::Atomic) return 14.0 * lanes_;
+    const ir::Memory& memory = kernel_.memories[node.slot];
+    if (is_widened_ && memory.access == ir::Access::Array) {
+      if ((varies_[node.in[0]] & across_) == 0) return 1.5;
+      const std::int64_t count = memory.bytes() / core::size_of(node.type);
+      if (count <= longest_searched_array) return 3.0 * static_cast<double>(count);
+    }
     // A step of 0 here comes from a variable that differs only through control flow.
     if (step && *step != 0 && *step >= -1 && *step <= widest_record) return *step > 1 ? 4 : 1.5;
     if (const Step down = y_steps_[node.in[0]]; down && *down > 0 && *down <= 4) profile_.transposes = true;
@@ -150,7 +184,6 @@ private:
     profile_.gathers = profile_.gathers || !is_transposed;
     if (is_transposed) return 0.5 * lanes_;
     // A gather is slower than scalar loads that hit the cache, but overlaps those that miss it.
-    const ir::Memory& memory = kernel_.memories[node.slot];
     const bool misses =
         memory.is_buffer() && facts_.layouts[node.slot]->extents.count() * memory.size > near_cache_bytes;
     return (misses ? 4.0 : 7.0) * lanes_;
@@ -162,6 +195,7 @@ private:
 
     if (node.op != Op::Read && access != ir::Access::Out && access != ir::Access::Array)
       profile_.is_repeatable = false;
+    if (is_deferred(id, frame) && walks(id, frame)) profile_.walking_loops.push_back(frame.loop);
     if (node.op != Op::Read || !is_only_read(node.slot)) return;
     if (x_steps_[node.in[0]].value_or(0) != 0) ++profile_.neighbour_reads;
     if (frame.loop == none) return;
@@ -177,20 +211,22 @@ private:
   Dimensions across_;
   Dimensions down_;
   int lanes_;
+  bool is_widened_;
   Dependence varies_;
   Runs runs_;
   std::vector<Step> x_steps_;
   std::vector<Step> y_steps_;
   std::vector<Step> loop_steps_;
   std::vector<bool> is_inner_;
+  std::vector<bool> is_orderly_;
   std::vector<bool> is_written_;
   Profile profile_;
 };
 
 } // namespace detail
 
-inline Profile profile(const Kernel& kernel, const Facts& facts, int lanes) {
-  return detail::Profiler(kernel, facts, facts.form->rank, lanes).run();
+inline Profile profile(const Kernel& kernel, const Facts& facts, const core::Target& target) {
+  return detail::Profiler(kernel, facts, facts.form->rank, target).run();
 }
 
 } // namespace rill::passes

@@ -31,8 +31,6 @@ inline constexpr std::size_t costly_tile_size = 600;
 /// The shape of a smaller launch does not limit the tile, unless its instances loop.
 inline constexpr std::int64_t smallest_telling_launch = 4096;
 
-inline int vector_lanes(const core::Target& target) { return std::clamp(target.lanes, 8, 16); }
-
 namespace detail {
 
 /// The first dense buffer of own elements, a written one if there is any.
@@ -88,6 +86,11 @@ inline void tune_for_cpu(Tile& tile, const Profile& profile, const Facts& facts,
   if (profile.walks_rows) {
     tile.unroll = static_cast<int>(std::clamp<std::int64_t>(cpu_tuning.tile_size / profile.size, 4, lanes));
     tile.unroll = static_cast<int>(std::bit_floor(static_cast<unsigned>(tile.unroll)));
+    // The rows of a tile share each transposition.
+    if (profile.shares_across && profile.shares_down) {
+      tile.rows = 8;
+      tile.reuses_columns = true;
+    }
   } else if (profile.transposes) {
     tile.rows = 8;
     tile.reuses_columns = true;

@@ -4,6 +4,7 @@
 // loop, a branch or a call. What all lanes share stays scalar. Takes a predicated kernel.
 
 #include <rill/core/target.hpp>
+#include <rill/passes/widen_arrays.hpp>
 #include <rill/passes/widen_memory.hpp>
 
 #include <algorithm>
@@ -26,6 +27,13 @@ inline Id run_time_stride(Lanes& out, const Node& node) {
   return narrows ? out.convert(node.type, out.stride(a)) : none;
 }
 
+/// A little over 1 / divisor: more than two roundings can take from a whole quotient, and less than any other
+/// quotient of 32-bit numbers lacks to the next whole one.
+inline Id raised_inverse(Lanes& out, Id divisor) {
+  const Id exact = out.convert(Type::F64, divisor);
+  return out.apply(Op::Div, out.float_like(exact, 1 + 0x1p-48), exact);
+}
+
 inline Id widen_node(Lanes& out, Node node, const core::Target& target) {
   const std::array<Id, 4> in = node.in;
   for (std::size_t k = 0; k < in.size(); ++k) {
@@ -33,12 +41,16 @@ inline Id widen_node(Lanes& out, Node node, const core::Target& target) {
     node.in[k] = may_stay_scalar ? out.guard(in[k]) : out.vector(in[k]);
   }
   node.lanes = out.width;
+  if (node.op == Op::Atomic && !out.is_linear(in[0])) node.flags |= flag::scattered;
   const bool divides = (node.op == Op::Div || node.op == Op::Rem) && core::is_integer(node.type) &&
                        !out.constant_of(node.in[1]);
   if (!divides || core::size_of(node.type) > 4 || !target.has_double || out.source.fast_math)
     return out.add(node);
   // SIMD units cannot divide integers, but a double holds a 32-bit quotient exactly enough to truncate.
-  const Id ratio = out.apply(Op::Div, out.convert(Type::F64, node.in[0]), out.convert(Type::F64, node.in[1]));
+  const Id dividend = out.convert(Type::F64, node.in[0]);
+  const Id ratio = out.is_uniform(in[1])
+                       ? out.apply(Op::Mul, dividend, out.splat(raised_inverse(out, out.map[in[1]])))
+                       : out.apply(Op::Div, dividend, out.convert(Type::F64, node.in[1]));
   const Id quotient = out.convert(node.type, ratio, flag::exact);
   return node.op == Op::Div ? quotient
                             : out.apply(Op::Sub, node.in[0], out.apply(Op::Mul, quotient, node.in[1]));
@@ -49,16 +61,19 @@ inline Id widen_node(Lanes& out, Node node, const core::Target& target) {
 inline Kernel widen(const Kernel& kernel, std::size_t dimension, int lanes, const core::Target& target) {
   Lanes out(kernel, dimension, lanes);
   WideMemory memory(out);
+  WideArrays arrays(out);
   for (Id id = 1; id < kernel.size(); ++id) {
     const Node& node = kernel[id];
     if (node.op == Op::Declare) {
-      memory.declare(id);
+      arrays.declare(id);
     } else if (node.op == Op::Any) {
       out.map[id] = out.is_uniform(node.in[0]) ? out.map[node.in[0]] : out.any(out.map[node.in[0]]);
     } else if (node.op == Op::Set) {
       out.set(out.map[node.in[0]], out.steps[node.in[0]] ? out.map[node.in[1]] : out.vector(node.in[1]));
     } else if (out.steps[id]) {
       out.copy(id);
+    } else if (ir::is_access(node.op) && arrays.holds(node)) {
+      out.map[id] = arrays.access(node);
     } else if (node.op == Op::Read || node.op == Op::Write) {
       memory.access(id);
     } else if (out.strides[id] = detail::run_time_stride(out, node); out.strides[id] != none) {

@@ -28,23 +28,10 @@ inline constexpr std::int64_t column_lookahead = 64;
 
 class WideMemory {
 public:
-  explicit WideMemory(Lanes& out)
-      : out_(out), runs_(out.source), wide_arrays_(out.source.memories.size()),
-        is_in_loop_(out.source.size()) {
+  explicit WideMemory(Lanes& out) : out_(out), runs_(out.source), is_in_loop_(out.source.size()) {
     const ir::Blocks blocks(out.source);
     for (Id id = 1; id < out.source.size(); ++id)
       is_in_loop_[id] = ir::is_loop(out.source[id].op) || is_in_loop_[blocks.parent[id]];
-  }
-
-  void declare(Id id) {
-    Node node = out_.source[id];
-    if (!out_.is_uniform(id)) {
-      ir::Memory memory = out_.source.memories[node.slot];
-      memory.extents[0] *= out_.width;
-      if (wide_arrays_[node.slot] == 0) wide_arrays_[node.slot] = out_.add_memory(memory);
-      node.slot = wide_arrays_[node.slot];
-    }
-    out_.add(node);
   }
 
   /// A Read or Write that differs between lanes.
@@ -52,10 +39,8 @@ public:
     const Node& node = out_.source[id];
     const Run& run = runs_[id];
     ahead_ = 0;
-    if (wide_arrays_[node.slot] != 0) {
-      out_.map[id] = in_array(node);
-    } else if (run.base == none || out_.is_uniform(run.base) ||
-               (!out_.is_uniform(node.in[1]) && !is_whole_record(run))) {
+    if (run.base == none || out_.is_uniform(run.base) ||
+        (!out_.is_uniform(node.in[1]) && !is_whole_record(run) && !is_picked_record(run, node))) {
       out_.map[id] = alone(node, node.in[0], 0);
     } else if (run.happens_at(id, node.op)) {
       values_.clear();
@@ -74,6 +59,14 @@ private:
     const std::int64_t fields = std::ssize(run.at);
     return fields > 1 && fields <= 4 && out_.steps[run.base] == fields &&
            run.at.rbegin()->first - run.at.begin()->first == fields - 1;
+  }
+
+  /// Lanes that read fields of any one element. Those that are masked off can read the memory's first.
+  [[nodiscard]] bool is_picked_record(const Run& run, const Node& node) const {
+    const ir::Memory& memory = out_.source.memories[node.slot];
+    const std::int64_t span = run.at.rbegin()->first - run.at.begin()->first + 1;
+    return node.op == Op::Read && memory.is_buffer() && memory.is_read_only() && !out_.steps[run.base] &&
+           span * core::size_of(node.type) <= memory.size;
   }
 
   /// The guard of the vector that starts `start` scalars into the lanes' records.
@@ -97,17 +90,6 @@ private:
       if (prefetched_.emplace(place.base, place.offset * core::size_of(node.type) / 64).second)
         node.bits = ahead_;
     }
-    return out_.add(node);
-  }
-
-  /// Each scalar of an Array becomes a vector.
-  Id in_array(Node node) {
-    node.slot = wide_arrays_[node.slot];
-    const bool is_uniform = out_.is_uniform(node.in[0]);
-    Id index = out_.times(is_uniform ? out_.map[node.in[0]] : out_.vector(node.in[0]), out_.width);
-    if (!is_uniform) index = out_.exact(Op::Add, index, out_.ramp(out_.type(index)));
-    node.in = {index, out_.guard(node.in[1]), out_.vector(node.in[2])};
-    node.lanes = out_.width;
     return out_.add(node);
   }
 
@@ -152,8 +134,10 @@ private:
     }
     std::int64_t count = step == 1 ? 1 : out_.width;
     while (count > 1 && members_within(count) != count) count /= 2;
-    if (count > 1)
-      rows(run, node, first, count);
+    if (count > 1 && !out_.is_uniform(node.in[1]))
+      masked_rows(run, node, first, count);
+    else if (count > 1)
+      rows(run, node, first, count, [&](int lane) { return out_.plus(out_.lane(run.base, lane), first); });
     else
       values_[first] = alone(node, run.base, first);
     return first + count;
@@ -197,13 +181,14 @@ private:
   }
 
   /// Each lane has `count` neighbouring scalars of its own.
-  void rows(const Run& run, const Node& node, std::int64_t first, std::int64_t count) {
+  template <class Start>
+  void rows(const Run& run, const Node& node, std::int64_t first, std::int64_t count, const Start& start_of) {
     const std::uint8_t lanes = static_cast<std::uint8_t>(count);
     const Sequence stored = node.op == Op::Write ? interleaved_values(run, first, count) : Sequence();
     Sequence loaded;
     std::vector<Id> pieces;
     for (int lane = 0; lane < out_.width; ++lane) {
-      const Id index = out_.plus(out_.lane(run.base, lane), first);
+      const Id index = start_of(lane);
       if (node.op == Op::Write) {
         const Lane start = stored[static_cast<std::size_t>(lane * count)];
         std::vector<int> pattern;
@@ -219,10 +204,18 @@ private:
     if (node.op == Op::Read) keep_fields(run, loaded, first, count);
   }
 
+  void masked_rows(const Run& run, Node node, std::int64_t first, std::int64_t count) {
+    const Id mask = out_.vector(std::exchange(node.in[1], none));
+    const Id wanted = out_.plus(out_.vector(run.base), first);
+    const Id starts = out_.select(mask, wanted, out_.bits_like(wanted, 0));
+    ahead_ = 0;
+    rows(run, node, first, count, [&](int lane) { return out_.shuffle(starts, none, {lane}); });
+    for (std::int64_t k = first; k < first + count; ++k)
+      values_[k] = out_.select(mask, values_[k], out_.bits_like(values_[k], 0));
+  }
+
   Lanes& out_;
   Runs runs_;
-  /// For an Array that differs between lanes, the memory that replaces it.
-  std::vector<std::uint32_t> wide_arrays_;
   std::vector<bool> is_in_loop_;
   /// How many bytes past the present read to prefetch.
   std::int64_t ahead_ = 0;
