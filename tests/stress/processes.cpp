@@ -15,6 +15,7 @@
 #include <random>
 #include <string>
 
+#include <sched.h>
 #include <unistd.h>
 
 using namespace rill;
@@ -154,6 +155,17 @@ TEST_CASE("a process ends cleanly with launches pending, with statics, and after
 TEST_CASE("the host's signal handlers, locale and environment stay as they were") {
   const Folder cold;
   CHECK(run("host", cold.as_cache() + " POCL_CACHE_DIR='" + cold.path + "'") == "right\n");
+}
+
+TEST_CASE("PoCL's threads get a processor each, unless the user or their number says otherwise") {
+  cpu_set_t allowed;
+  REQUIRE(sched_getaffinity(0, sizeof allowed, &allowed) == 0);
+  const runtime::Traits& traits = default_device().queue()->traits();
+  const int threads = traits.usual_target.compute_units;
+  const bool pins = traits.has_loose_threads && threads > 1 && threads == CPU_COUNT(&allowed);
+  CHECK(run("threads", "POCL_AFFINITY=") == (pins ? "one each\n" : "loose\n"));
+  CHECK(run("threads", "POCL_AFFINITY=0") == "loose\n");
+  CHECK(run("threads", "POCL_AFFINITY= POCL_MAX_PTHREAD_COUNT=1 POCL_CPU_MAX_CU_COUNT=1") == "loose\n");
 }
 
 TEST_CASE("the environment is obeyed, and refused with a cure when it is wrong") {

@@ -6,10 +6,12 @@
 #include <clocale>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <thread>
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -115,6 +117,22 @@ void leave_host_alone() {
   for (const auto& [name, value] : before) say(name);
 }
 
+/// Says what became of the processors that each thread may use.
+void look_at_threads() {
+  cpu_set_t before;
+  cpu_set_t now;
+  sched_getaffinity(0, sizeof before, &before);
+  stress::adds_up();
+  cpu_set_t taken{};
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    const int thread = std::stoi(task.path().filename());
+    if (sched_getaffinity(thread, sizeof now, &now) != 0 || CPU_EQUAL(&now, &before)) continue;
+    if (thread == getpid() || CPU_COUNT(&now) != 1) say("wrong");
+    CPU_OR(&taken, &taken, &now);
+  }
+  say(CPU_COUNT(&taken) == 0 ? "loose" : CPU_EQUAL(&taken, &before) ? "one each" : "wrong");
+}
+
 void run_out_of_memory() {
   constexpr std::int64_t block = 64 << 20;
   const Buffer<int> kept{1, 2, 3};
@@ -156,6 +174,7 @@ int main(int argc, char** argv) {
       {"fork-after", fork_after_use},
       {"fork-before", fork_before_use},
       {"host", leave_host_alone},
+      {"threads", look_at_threads},
       {"exhaustion", run_out_of_memory},
       {"timeline", make_timeline},
   };

@@ -2,6 +2,7 @@
 
 #include <rill/runtime/context.hpp>
 #include <rill/runtime/disk_cache.hpp>
+#include <rill/runtime/pinning.hpp>
 #include <rill/runtime/stats.hpp>
 
 #include <algorithm>
@@ -33,6 +34,7 @@ RILL_DECL cl_context Context::handle() {
   if (!handle_) {
     const SignalGuard guard;
     handle_ = create("open the device", clCreateContext, nullptr, 1U, &traits_.id, nullptr, nullptr);
+    pin_driver_threads(handle_.get(), traits_);
   }
   return handle_.get();
 }

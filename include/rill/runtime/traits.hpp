@@ -31,6 +31,8 @@ struct Traits {
   bool compiles_at_launch = false;
   /// Kernels write CL_MEM_USE_HOST_PTR memory itself, so the host can read it once they have run.
   bool writes_host_memory = false;
+  /// Kernels run on a pool of host threads, which the driver leaves to the scheduler.
+  bool has_loose_threads = false;
   /// The driver still takes commands after its static destructors have run.
   bool outlives_statics = false;
   /// Oclgrind turns a vector of truth values into 255s in place of ones, in code that only the optimiser

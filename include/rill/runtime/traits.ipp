@@ -32,6 +32,7 @@ RILL_DECL Traits::Traits(cl_device_id device) : id(device) {
   rounds_division = (bits(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   compiles_at_launch = platform == "Portable Computing Language";
   writes_host_memory = compiles_at_launch && is_cpu;
+  has_loose_threads = compiles_at_launch && is_cpu;
   outlives_statics = compiles_at_launch;
   breaks_optimised_code = platform == "Oclgrind";
   memory_bytes = bits(CL_DEVICE_GLOBAL_MEM_SIZE);
