@@ -14,8 +14,9 @@ namespace rill::codegen {
 
 struct AtomicContext {
   bool has_ptx = false;
-  /// A work-group of one needs no atomic instructions on its own memory.
+  /// No other work-item of the group runs meanwhile, so its own memory needs no atomic instructions.
   bool is_alone = false;
+  bool is_cpu = false;
   bool is_result_used = true;
 };
 
@@ -58,8 +59,13 @@ inline std::string atomic_body(const Node& node, const std::string& space, const
   default: break;
   }
   static constexpr std::array names{"", "", "", "add", "min", "max", "and", "or", "xor"};
+  // An extremum seldom changes, and looking first spares the lock. A simulator would report it as a race.
+  const std::string look = context.is_cpu && (op == ir::AtomicOp::Min || op == ir::AtomicOp::Max)
+                               ? "#ifndef __SPIR__\n  const $T old = *(volatile $S $T*)p;\n  if ((" +
+                                     updated(op, node.type) + ") == old) return old;\n#endif\n"
+                               : "";
   if (!core::is_float(node.type))
-    return "  return " + prefix + names[static_cast<std::size_t>(op)] + "(p, value);";
+    return look + "  return " + prefix + names[static_cast<std::size_t>(op)] + "(p, value);";
   if (op == ir::AtomicOp::Add && context.has_ptx && space == "global")
     return is_wide ? R"(  $T old;
   asm volatile("atom.global.add.f64 %0, [%1], %2;" : "=d"(old) : "l"(p), "d"(value) : "memory");
@@ -92,7 +98,8 @@ inline std::string atomic(Prelude& prelude, const Pointers& pointers, const ir::
   const std::string space = pointers.space(node.slot);
   const std::string verb =
       std::string(context.is_result_used ? "fetch_" : "update_") + verbs[static_cast<std::size_t>(node.bits)];
-  const std::string name = verb + "_" + space + "_" + type_name(node.type);
+  const std::string name =
+      verb + (context.is_alone && space == "local" ? "_own_" : "_" + space + "_") + type_name(node.type);
   const Type index = kernel[node.in[0]].type;
   const Prelude::Blanks blanks{{'S', space},
                                {'T', type_name(node.type)},
@@ -112,7 +119,6 @@ inline std::string atomic(Prelude& prelude, const Pointers& pointers, const ir::
     const std::string update = detail::call(name, {pointer + " + " + in[0], in[2], in[3]});
     return in[1].empty() ? update : "(" + in[1] + " ? " + update + " : " + zero + ")";
   }
-  // On AMD's processors, an address taken straight from a vector makes each update wait for the one before.
   const bool spills = node.has(ir::flag::scattered);
   const std::string each = joined(node.lanes, "\n", [&](int k) {
     const std::string lane = lane_name(k);

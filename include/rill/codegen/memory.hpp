@@ -13,8 +13,8 @@ class MemoryAccess {
 public:
   MemoryAccess(Prelude& prelude, const Pointers& pointers, const ir::Kernel& kernel, const Node& node)
       : prelude_(prelude), node_(node), index_(kernel[node.in[0]]), is_masked_(kernel[node.in[1]].lanes > 1),
-        space_(pointers.space(node.slot)), pointer_(pointers.typed(prelude, node)),
-        vector_(type_name(node.type, node.lanes)) {}
+        holds_indices_(kernel.memories[node.slot].holds_indices), space_(pointers.space(node.slot)),
+        pointer_(pointers.typed(prelude, node)), vector_(type_name(node.type, node.lanes)) {}
 
   std::string read(const Operands& in) {
     std::string value = is_masked_ ? masked_read(in)
@@ -59,6 +59,8 @@ private:
     return "(" + pointer_ + " + " + index + ")";
   }
   std::string direct(const std::string& index) {
+    if (node_.lanes == 1 && holds_indices_)
+      return "((volatile " + space_ + " " + vector_ + "*)" + pointer_ + ")[" + bare(index) + "]";
     if (node_.lanes == 1) return pointer_ + "[" + bare(index) + "]";
     if (node_.has(ir::flag::aligned)) return "(*(" + space_ + " " + vector_ + "*)" + address(index) + ")";
     return "(*(" + space_ + " " + loose() + "*)" + address(index) + ")";
@@ -252,6 +254,7 @@ $2
   const Node& node_;
   const Node& index_;
   bool is_masked_;
+  bool holds_indices_;
   std::string space_;
   std::string pointer_;
   std::string vector_;

@@ -128,8 +128,11 @@ private:
     }
     case Op::Write: line(MemoryAccess(prelude_, pointers_, kernel_, node).write(in)); break;
     case Op::Atomic: {
+      // A driver that takes work-items in turn may still vectorise across them, but not code that has
+      // vectors.
+      const bool is_alone = options_.group_size == 1 || (target_.runs_items_in_turn && node.lanes > 1);
       const std::string update = atomic(prelude_, pointers_, kernel_, node, in,
-                                        {target_.has_ptx, options_.group_size == 1, uses_[id] != 0});
+                                        {target_.has_ptx, is_alone, target_.is_cpu, uses_[id] != 0});
       if (uses_[id] != 0)
         bind(id, update);
       else

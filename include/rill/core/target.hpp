@@ -27,6 +27,8 @@ struct Target {
   bool vectorises_itself = false;
   /// The driver may repeat a load after a barrier in place of keeping its value, as PoCL 7 does.
   bool repeats_loads = false;
+  /// One thread runs the work-items of a group in turn, as on PoCL.
+  bool runs_items_in_turn = false;
   /// Floats in a native vector.
   int lanes = 1;
   int compute_units = 1;

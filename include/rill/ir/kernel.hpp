@@ -33,6 +33,8 @@ struct Memory {
   /// Scatter is filled in whole cache lines, as an Out is.
   std::int64_t lookahead = 0;
   bool is_filled = false;
+  /// Its scalars become addresses, so the driver must not read them as vectors; see `flag::scattered`.
+  bool holds_indices = false;
   /// Unless it is -1, a Gather holds only the rows of the launch's Window and this many on each side. An
   /// instance may read no further than that from its own row.
   std::int32_t halo = -1;

@@ -117,7 +117,8 @@ inline constexpr std::uint8_t aligned = 4;
 inline constexpr std::uint8_t unrolled = 4;
 /// Read: stays inside its memory under its own guard, whichever branches the instance took.
 inline constexpr std::uint8_t speculable = 8;
-/// Atomic: the lanes' indices come from data.
+/// Atomic: the lanes' indices come from data, and go through memory. On AMD's processors, an address taken
+/// straight from a vector makes each update wait for the one before.
 inline constexpr std::uint8_t scattered = 8;
 /// Variable: is read only in the Loop that follows it, so instances that have left may go on changing it.
 inline constexpr std::uint8_t counter = 16;

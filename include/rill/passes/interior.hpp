@@ -4,12 +4,15 @@
 // and tests of the position all go one way. The host finds that box at each launch and passes it in, so one
 // program serves every shape, and the full kernel runs wherever the assumptions might not hold.
 
+#include <rill/core/target.hpp>
+#include <rill/passes/difference.hpp>
 #include <rill/passes/fold.hpp>
 #include <rill/passes/ranges.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <vector>
 
 namespace rill::passes {
@@ -71,14 +74,17 @@ namespace detail {
 
 class InteriorFinder {
 public:
-  InteriorFinder(const Kernel& kernel, const Facts& facts)
-      : out_(kernel, fold), facts_(facts), box_(facts.whole()) {
+  InteriorFinder(const Kernel& kernel, const Facts& facts, Plan plan)
+      : out_(kernel, fold), facts_(facts), aligns_loops_(plan == Plan::Cpu), box_(facts.whole()) {
     ranges_.restart(facts);
   }
 
   Kernel run(Assumptions& assumptions) {
     for (Id id = 1; id < out_.source.size(); ++id) {
-      const Node node = out_.translated(id);
+      Node node = out_.translated(id);
+      if (node.op == Op::For && aligns_loops_ && count_from_zero(id, node)) continue;
+      if (const Id block = out_.source[id].in[0]; node.op == Op::Leave && loops_.contains(block))
+        node.in[0] = loops_[block];
       const Id kept = out_.add(node);
       const bool may_assume = core::is_integer(out_.type(node.in[0])) && out_[kept].op == node.op;
       const Id assumed = may_assume ? assume(out_[kept]) : none;
@@ -93,6 +99,19 @@ private:
   static constexpr std::int64_t small_launch = 4096;
   /// A test that the user wrote is worth a second version only if it singles out a thin border.
   static constexpr std::int64_t thin_border = 16;
+
+  /// A loop over a window around the position makes as many passes in every instance, so it needs no masks.
+  bool count_from_zero(Id id, Node loop) {
+    const Id first = loop.in[0];
+    const Id passes = cancelled_difference(out_, loop.in[1], first);
+    ranges_.extend(out_.kernel().nodes);
+    if (!ranges_[first].is_sloped() || !ranges_[passes].is_exact() ||
+        !accept({{first, loop.in[1], 0}, {none, passes, 0}}, true))
+      return false;
+    loop.in = {out_.bits_like(first, 0), passes};
+    out_.map[id] = out_.apply(Op::Add, first, loops_[id] = out_.add(loop));
+    return true;
+  }
 
   Id assume(const Node& node) {
     const Id a = node.in[0];
@@ -175,6 +194,9 @@ private:
 
   Rewriter out_;
   const Facts& facts_;
+  bool aligns_loops_;
+  /// What became of the loops that now count from zero; `map` holds their old counters.
+  std::map<Id, Id> loops_;
   Ranges ranges_;
   Box box_;
   std::vector<Ordering> orderings_;
@@ -183,8 +205,8 @@ private:
 } // namespace detail
 
 /// `facts` only guide which assumptions are worth making.
-inline Kernel assume_interior(const Kernel& kernel, const Facts& facts, Assumptions& assumptions) {
-  return detail::InteriorFinder(kernel, facts).run(assumptions);
+inline Kernel assume_interior(const Kernel& kernel, const Facts& facts, Plan plan, Assumptions& assumptions) {
+  return detail::InteriorFinder(kernel, facts, plan).run(assumptions);
 }
 
 } // namespace rill::passes

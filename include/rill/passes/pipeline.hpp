@@ -91,7 +91,8 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
                              const core::Target& target, std::optional<Kernel>& epilogue) {
   const std::size_t rank = facts.form->rank;
   const Tuning& tuning = target.plan == Plan::Cpu ? cpu_tuning : gpu_tuning;
-  kernel = after("interior", simplify(simplify(assume_interior(kernel, facts, result.assumptions))));
+  kernel =
+      after("interior", simplify(simplify(assume_interior(kernel, facts, target.plan, result.assumptions))));
   kernel =
       after("short loops", simplify(unroll_short_loops(
                                kernel, tuning.unrolled_size * (facts.form->absorbed_length != 0 ? 3 : 1))));

@@ -5,6 +5,7 @@
 
 #include <rill/passes/fold.hpp>
 #include <rill/passes/form.hpp>
+#include <rill/passes/prune.hpp>
 #include <rill/passes/tile.hpp>
 
 #include <cstdint>
@@ -16,9 +17,7 @@ namespace rill::passes {
 /// One update of each memory that only ever takes that one commutative operation.
 inline std::map<std::uint32_t, Node> find_private_atomics(const Kernel& kernel, const Form& form,
                                                           std::int64_t shared_bytes) {
-  std::vector<bool> is_used(kernel.size());
-  for (const Node& node : kernel.nodes)
-    for (const Id operand : node.in) is_used[operand] = true;
+  const std::vector<bool> is_used = find_used(kernel);
   std::map<std::uint32_t, Node> found;
   std::vector<bool> is_refused(kernel.memories.size());
   for (Id id = 1; id < kernel.size(); ++id) {

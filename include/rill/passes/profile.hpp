@@ -7,6 +7,7 @@
 #include <rill/passes/facts.hpp>
 #include <rill/passes/steps.hpp>
 #include <rill/passes/widen_arrays.hpp>
+#include <rill/passes/widen_atomics.hpp>
 #include <rill/passes/widen_memory.hpp>
 
 #include <algorithm>
@@ -56,7 +57,8 @@ public:
         lanes_(vector_lanes(target)), is_widened_(target.plan == Plan::Cpu), varies_(kernel, all_dimensions),
         runs_(kernel), x_steps_(steps_along(kernel, rank - 1)),
         y_steps_(rank > 1 ? steps_along(kernel, rank - 2) : std::vector<Step>(kernel.size())),
-        is_inner_(kernel.size()), is_orderly_(kernel.size()), is_written_(kernel.memories.size()) {
+        is_inner_(kernel.size()), is_orderly_(kernel.size()), is_written_(kernel.memories.size()),
+        is_used_(find_used(kernel)) {
     Id latest = none;
     for (Id id = 1; id < kernel.size(); ++id) {
       if (kernel[id].op == Op::Write) is_written_[kernel[id].slot] = true;
@@ -169,7 +171,9 @@ private:
   double access(Id id, const Frame& frame) {
     const Node& node = kernel_[id];
     const Step step = x_steps_[node.in[0]];
-    if (node.op == Op::Atomic) return 14.0 * lanes_;
+    if (node.op == Op::Atomic)
+      return (varies_[node.in[0]] & across_) == 0 && combines_lanes(node, is_used_[id]) ? 20.0
+                                                                                        : 14.0 * lanes_;
     const ir::Memory& memory = kernel_.memories[node.slot];
     if (is_widened_ && memory.access == ir::Access::Array) {
       if ((varies_[node.in[0]] & across_) == 0) return 1.5;
@@ -220,6 +224,7 @@ private:
   std::vector<bool> is_inner_;
   std::vector<bool> is_orderly_;
   std::vector<bool> is_written_;
+  std::vector<bool> is_used_;
   Profile profile_;
 };
 

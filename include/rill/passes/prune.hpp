@@ -18,6 +18,14 @@ inline std::optional<std::uint32_t> memory_of(const Kernel& kernel, const Node& 
   return std::nullopt;
 }
 
+/// The nodes that are an operand of some other.
+inline std::vector<bool> find_used(const Kernel& kernel) {
+  std::vector<bool> is_used(kernel.size());
+  for (const Node& node : kernel.nodes)
+    for (const Id operand : node.in) is_used[operand] = true;
+  return is_used;
+}
+
 namespace detail {
 
 inline std::vector<bool> find_live(const Kernel& kernel, const ir::Blocks& blocks) {

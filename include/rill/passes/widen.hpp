@@ -5,10 +5,12 @@
 
 #include <rill/core/target.hpp>
 #include <rill/passes/widen_arrays.hpp>
+#include <rill/passes/widen_atomics.hpp>
 #include <rill/passes/widen_memory.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <vector>
 
 namespace rill::passes {
 
@@ -62,6 +64,7 @@ inline Kernel widen(const Kernel& kernel, std::size_t dimension, int lanes, cons
   Lanes out(kernel, dimension, lanes);
   WideMemory memory(out);
   WideArrays arrays(out);
+  const std::vector<bool> is_used = find_used(kernel);
   for (Id id = 1; id < kernel.size(); ++id) {
     const Node& node = kernel[id];
     if (node.op == Op::Declare) {
@@ -74,6 +77,8 @@ inline Kernel widen(const Kernel& kernel, std::size_t dimension, int lanes, cons
       out.copy(id);
     } else if (ir::is_access(node.op) && arrays.holds(node)) {
       out.map[id] = arrays.access(node);
+    } else if (node.op == Op::Atomic && out.is_uniform(node.in[0]) && combines_lanes(node, is_used[id])) {
+      out.map[id] = update_together(out, node);
     } else if (node.op == Op::Read || node.op == Op::Write) {
       memory.access(id);
     } else if (out.strides[id] = detail::run_time_stride(out, node); out.strides[id] != none) {

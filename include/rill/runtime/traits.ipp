@@ -62,6 +62,7 @@ RILL_DECL Traits::Traits(cl_device_id device) : id(device) {
         .has_ptx = is_nvidia && word(compute_capability_major) >= 7 && word(warp_size) == core::warp_size,
         .vectorises_itself = is_intel_cpu,
         .repeats_loads = compiles_at_launch && std::atoi(text(CL_DRIVER_VERSION).c_str()) >= 7,
+        .runs_items_in_turn = compiles_at_launch && is_cpu,
         .lanes = static_cast<int>(std::max(1U, word(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT))),
         .compute_units = static_cast<int>(std::max(1U, word(CL_DEVICE_MAX_COMPUTE_UNITS))),
         .max_group_size = size(CL_DEVICE_MAX_WORK_GROUP_SIZE),

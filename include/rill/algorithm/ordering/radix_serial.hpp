@@ -79,7 +79,7 @@ private:
   void count(const Step& step, const Step::Share& chunk, const Memory& table, const DigitAt& digit_at) const {
     constexpr std::int64_t copies = tuning::bin_copies;
     const Memory tallies = local(ir::Access::Array, Type::I32, radix * copies);
-    const Memory places = local(ir::Access::Shared, Type::U16, tuning::serial_tile);
+    const Memory places = shared_indices(Type::U16, tuning::serial_tile);
     loop(number(0), number(radix * copies), [&](Word k) { tallies.set(k, number(0)); });
     for_tiles(chunk, tuning::serial_tile, [&](Word first, Word count) {
       together(step, lanes_, count, [&](Word k) {

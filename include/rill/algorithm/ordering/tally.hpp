@@ -38,7 +38,7 @@ inline Elements tally_serially(const Task& task, const Source::Pointer& samples,
     const Word width = step.argument(Type::I32, row);
     const Word spread = step.argument(Type::I32, copies);
     const Word own = step.group.fitted(Type::I64) * width.fitted(Type::I64);
-    const Memory places = local(ir::Access::Shared, Type::I32, tuning::serial_tile);
+    const Memory places = shared_indices(Type::I32, tuning::serial_tile);
     once([&] { loop(number(0), width, [&](Word k) { table.set(past(own, k), number(0)); }); });
     for_tiles(step.share(chunks), tuning::serial_tile, [&](Word first, Word count) {
       together(step, lanes, count, [&](Word k) {

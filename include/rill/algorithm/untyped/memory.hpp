@@ -82,6 +82,13 @@ inline Memory local(ir::Access access, Type type, std::int64_t count) {
   return {dsl::emit::declare_array(described, access, {1, {count}}, ir::flag::uninitialised), &described};
 }
 
+/// A Shared that lanes fill with places to update one by one.
+inline Memory shared_indices(Type type, std::int64_t count) {
+  const Memory memory = local(ir::Access::Shared, type, count);
+  builder().memories()[memory.slot].holds_indices = true;
+  return memory;
+}
+
 /// An Array or a Shared of items, kept leaf by leaf.
 class Cells {
 public:
