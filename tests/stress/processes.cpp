@@ -161,8 +161,10 @@ TEST_CASE("PoCL's threads get a processor each, unless the user or their number 
   cpu_set_t allowed;
   REQUIRE(sched_getaffinity(0, sizeof allowed, &allowed) == 0);
   const runtime::Traits& traits = default_device().queue()->traits();
+  // Other drivers place their threads themselves.
+  if (!traits.has_loose_threads) return;
   const int threads = traits.usual_target.compute_units;
-  const bool pins = traits.has_loose_threads && threads > 1 && threads == CPU_COUNT(&allowed);
+  const bool pins = threads > 1 && threads == CPU_COUNT(&allowed);
   CHECK(run("threads", "POCL_AFFINITY=") == (pins ? "one each\n" : "loose\n"));
   CHECK(run("threads", "POCL_AFFINITY=0") == "loose\n");
   CHECK(run("threads", "POCL_AFFINITY= POCL_MAX_PTHREAD_COUNT=1 POCL_CPU_MAX_CU_COUNT=1") == "loose\n");

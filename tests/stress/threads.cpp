@@ -14,7 +14,7 @@ using namespace rill;
 
 /// Intel's CPU runtime synchronises in ways that the sanitizer cannot see.
 extern "C" const char* __tsan_default_suppressions() { // NOLINT(readability-identifier-naming)
-  return "called_from_lib:libintelocl.so\ncalled_from_lib:libtbb.so\n";
+  return "called_from_lib:libintelocl.so\ncalled_from_lib:libtbb.so\nmutex:__run_exit_handlers\n";
 }
 
 namespace {

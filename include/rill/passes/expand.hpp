@@ -71,13 +71,26 @@ inline Id expand_clamp(Emitter& out, const Node& select) {
   return is_clamp ? out.clamp(select.in[1], edge.in[1], edge.in[2]) : none;
 }
 
+/// Intel's pown loses the sign of a result that underflows.
+inline Id signed_power(Emitter& out, const Node& pown) {
+  const Id one = out.bits_like(pown.in[1], 1);
+  const Id is_odd = out.apply(Op::Equal, out.apply(Op::And, pown.in[1], one), one);
+  return out.call(ir::Builtin::copysign, out.add(pown),
+                  out.select(is_odd, pown.in[0], out.float_like(pown.in[0], 1)));
+}
+
 inline Id expand_node(Emitter& out, const Node& node, const core::Target& target) {
   const Id a = node.in[0];
   const Type from = out.type(a);
   // NVIDIA's instructions already skip NaN, order zeros and saturate as Rill does.
   const bool is_native = target.has_ptx && target.plan != Plan::Plain;
   switch (node.op) {
-  case Op::Call: return target.plan != Plan::Plain ? expand_small_power(out, node) : none;
+  case Op::Call:
+    if (const Id product = target.plan != Plan::Plain ? expand_small_power(out, node) : none; product != none)
+      return product;
+    return target.vectorises_itself && static_cast<ir::Builtin>(node.slot) == ir::Builtin::pown
+               ? signed_power(out, node)
+               : none;
   case Op::Select:
     return core::is_signed(node.type) && target.plan != Plan::Plain ? expand_clamp(out, node) : none;
   case Op::Min:
