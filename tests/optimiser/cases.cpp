@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -37,6 +38,28 @@ TEST_CASE("a negation survives two extrema") {
                         min(min(v.x(), v.y() * -1), v.z()), min(min(0 - v.y(), v.x()), v.z() + 1));
   })(Buffer{int3{1, -9, 2}, int3{1, 9, 2}}, out);
   CHECK(out.to_vector() == std::vector{int4{9, 9, 1, 1}, int4{9, 2, -9, -9}});
+}
+
+TEST_CASE("a small negative number comes back from an integer as +0") {
+  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Plain));
+  Buffer<double, 1> values(std::vector(40, -0.5));
+  kernel([](Uniform<double> zero, InOut<double, 1> value) { value = cast<double>(cast<int>(value)) + zero; })(
+      -0.0, values);
+  CHECK(std::ranges::none_of(values.to_vector(), [](double value) { return std::signbit(value); }));
+}
+
+TEST_CASE("a float that is added again and again rounds each time") {
+  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Plain));
+  Buffer total{0.1F};
+  kernel([](Uniform<int> times, InOut<float, 1> value) {
+    Var<float> sum = value;
+    const Value<float> step = value;
+    for ([[maybe_unused]] auto k : range(times)) sum += step;
+    value = sum;
+  })(1000, total);
+  float expected = 0.1F;
+  for (int k = 0; k < 1000; ++k) expected += 0.1F;
+  CHECK(total.at(0) == expected);
 }
 
 TEST_CASE("large elements leave through Shared memory, and keep what is not written", "[oclgrind]") {

@@ -161,7 +161,7 @@ TEST_CASE("PoCL's threads get a processor each, unless the user or their number 
   cpu_set_t allowed;
   REQUIRE(sched_getaffinity(0, sizeof allowed, &allowed) == 0);
   const runtime::Traits& traits = default_device().queue()->traits();
-  // Other drivers place their threads themselves.
+  // What other drivers do with their threads is their own affair.
   if (!traits.has_loose_threads) return;
   const int threads = traits.usual_target.compute_units;
   const bool pins = threads > 1 && threads == CPU_COUNT(&allowed);

@@ -71,6 +71,12 @@ inline Id expand_clamp(Emitter& out, const Node& select) {
   return is_clamp ? out.clamp(select.in[1], edge.in[1], edge.in[2]) : none;
 }
 
+/// Intel's runtime takes a conversion to an integer and back for trunc, which would turn -0.5 into -0.
+inline Id without_fraction_below_one(Emitter& out, Id value) {
+  const Id is_small = out.apply(Op::Less, out.apply(Op::Abs, value), out.float_like(value, 1));
+  return out.select(is_small, out.float_like(value, 0), value);
+}
+
 /// Intel's pown loses the sign of a result that underflows.
 inline Id signed_power(Emitter& out, const Node& pown) {
   const Id one = out.bits_like(pown.in[1], 1);
@@ -107,9 +113,9 @@ inline Id expand_node(Emitter& out, const Node& node, const core::Target& target
                         zero);
     }
     if (!core::is_float(from) || core::is_float(node.type) || node.has(flag::exact)) return none;
-    return is_native && from == Type::F32 && core::size_of(node.type) <= 4
-               ? none
-               : expand_saturation(out, node.type, a);
+    if (is_native && from == Type::F32 && core::size_of(node.type) <= 4) return none;
+    return expand_saturation(out, node.type,
+                             target.vectorises_itself ? without_fraction_below_one(out, a) : a);
   case Op::Equal: return from == Type::Bool ? out.apply(Op::Not, out.apply(Op::Xor, a, node.in[1])) : none;
   case Op::NotEqual: return from == Type::Bool ? out.apply(Op::Xor, a, node.in[1]) : none;
   case Op::Less: return from == Type::Bool ? out.apply(Op::And, out.apply(Op::Not, a), node.in[1]) : none;
