@@ -62,6 +62,21 @@ TEST_CASE("a float that is added again and again rounds each time") {
   CHECK(total.at(0) == expected);
 }
 
+TEST_CASE("a variable leaves a loop with the value of the last pass") {
+  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Plain));
+  Buffer<std::int8_t, 1> out(1);
+  kernel([](Uniform<int> passes, Gather<std::int8_t, 1> table, Out<std::int8_t, 1> result) {
+    Var<std::int8_t> last = table[0];
+    for (auto i : range(passes)) {
+      for ([[maybe_unused]] auto j : range(table[55] & 3)) last = cast<std::int8_t>(last * 5 + table[i]);
+      last = table[i];
+      last += last;
+    }
+    result = last;
+  })(17, Buffer<std::int8_t, 1>(cast<std::int8_t>(iota(100))), out);
+  CHECK(out.at(0) == 32);
+}
+
 TEST_CASE("large elements leave through Shared memory, and keep what is not written", "[oclgrind]") {
   const PlanScope plan(Plan::Gpu);
   const auto change = kernel([](InOut<Record, 1> record) {

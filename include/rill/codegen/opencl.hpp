@@ -52,10 +52,6 @@ public:
     if (std::ranges::any_of(kernel_.nodes, [](const Node& node) { return node.type == Type::F64; }))
       prelude_.define("double", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
     keeps_loads_ = target_.repeats_loads && options_.group_size > 1 && kernel_.group.rank != 0;
-    pins_order_ = target_.vectorises_itself && !kernel_.fast_math &&
-                  std::ranges::any_of(kernel_.nodes, [](const Node& node) {
-                    return node.op == Op::Variable && core::is_float(node.type);
-                  });
     // PoCL 7 puts barriers into loops that every work-item is sure to enter, and may then run a group of one
     // twice.
     if (target_.is_cpu && options_.group_size == 1) line("if (get_local_id(0) != 0) return;");
@@ -160,8 +156,8 @@ private:
   void control(Id id, const Operands& in) {
     const Node& node = kernel_[id];
     const std::string block = std::to_string(blocks_.parent[id]);
-    // Intel's loop vectoriser regroups some float sums unasked.
-    if (ir::is_loop(node.op) && pins_order_ && !node.has(ir::flag::unlikely))
+    // Intel's loop vectoriser regroups float sums, and takes some values from one pass too many.
+    if (ir::is_loop(node.op) && target_.vectorises_itself && !node.has(ir::flag::unlikely))
       line("#pragma clang loop vectorize(disable)");
     switch (node.op) {
     case Op::If:
@@ -269,7 +265,6 @@ private:
   std::string body_;
   std::size_t depth_ = 1;
   bool keeps_loads_ = false;
-  bool pins_order_ = false;
 };
 
 } // namespace detail
