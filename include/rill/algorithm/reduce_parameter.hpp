@@ -14,20 +14,23 @@ namespace rill {
 
 namespace algorithm {
 
+template <class Op>
+concept has_kernel_value_as_identity = dsl::operand<decltype(std::declval<Op&>().identity())>;
+template <class Op>
+concept has_number_as_identity = std::is_arithmetic_v<decltype(std::declval<Op&>().identity())>;
+
 template <class T, class Op>
 Scalar<T> identity_of() {
   Op op{};
   if constexpr (requires { op.template identity<T>(); }) {
     return op.template identity<T>();
-  } else if constexpr (requires { requires dsl::operand<decltype(op.identity())>; }) {
+  } else if constexpr (has_kernel_value_as_identity<Op>) {
     // Finding a kernel value takes a wait, so that is done once.
     const auto traced = [&] { return op.identity(); };
     static const T identity =
         Scalar<T>(launch::Fusion::map(dsl::Routine::of<T>(traced), types::description<T>, {})).get();
     return identity;
-  } else if constexpr (requires {
-                         requires dsl::is_vector<T> && std::is_arithmetic_v<decltype(op.identity())>;
-                       }) {
+  } else if constexpr (dsl::is_vector<T> && has_number_as_identity<Op>) {
     return types::spread<types::Item<T>, types::leaf_count<T>>(static_cast<types::Item<T>>(op.identity()));
   } else if constexpr (requires { op.identity(); }) {
     return static_cast<T>(op.identity());

@@ -102,11 +102,12 @@ struct OverCluster {
 private:
   template <class... S>
   static void spread(const K& k, S&&... arguments) {
-    const Cluster& cluster =
-        distributed::spread(std::array{arguments.operand...}, Pieces<K>::domain(k),
-                            [&](std::size_t device, Interval rows, const ir::Window& window) {
-                              Pieces<K>::piece(k, window, rows.size())(arguments.piece(device, rows)...);
-                            });
+    const std::array held{arguments.operand...};
+    const std::span<const distributed::Operand> operands(held);
+    const distributed::LaunchRows launch = [&](std::size_t device, Interval rows, const ir::Window& window) {
+      Pieces<K>::piece(k, window, rows.size())(arguments.piece(device, rows)...);
+    };
+    const Cluster& cluster = distributed::spread(operands, Pieces<K>::domain(k), launch);
     (arguments.finish(cluster), ...);
   }
 };
