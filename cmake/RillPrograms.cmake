@@ -67,10 +67,11 @@ endfunction()
 
 # rill_add_mpi_test(<name> <ranks> <command>...)
 # Runs the command on ranks of this machine, with the label distributed. The settings let Open MPI run as root,
-# on fewer cores than ranks, and with no network.
+# on fewer cores than ranks, with no network, and without hiding OpenCL drivers from the ranks.
 function(rill_add_mpi_test name ranks)
   rill_add_ctest(${name} distributed ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${ARGN})
   set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+    HWLOC_COMPONENTS=-opencl)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300 PROCESSORS ${ranks})
 endfunction()
