@@ -230,21 +230,27 @@ TEST_CASE("an upload has taken its data when it returns", "[sanitize]") {
 }
 
 TEST_CASE("pinned staging moves every byte, at any offset and length", "[sanitize]") {
+  using Direction = runtime::Transfer::Direction;
   const std::shared_ptr<runtime::Queue> queue = default_device().queue();
-  constexpr std::size_t count = 9'000'001;
-  const std::shared_ptr<runtime::Block> block = queue->allocate(queue->lock(), 4 * count + 12);
-  std::vector<int> sent = counting(count);
+  // More pieces than blocks, and fewer.
+  const std::size_t count = GENERATE(as<std::size_t>(), 9'000'001, 1'100'003);
+  const std::shared_ptr<runtime::Block> block =
+      queue->allocate(queue->lock(), static_cast<std::int64_t>(4 * count + 12));
+  std::vector<int> sent = counting(static_cast<int>(count));
   std::vector<int> received(count);
   runtime::Staging staging;
-  const auto move = [&](runtime::Transfer::Direction direction, std::vector<int>& host) {
+  const auto move = [&](Direction direction, std::span<int> host) {
     return staging.transfer(
         queue->context_handle(), queue->handle(),
-        {direction, block->memory(), 12, 4 * count, std::as_writable_bytes(std::span(host)).data()});
+        {direction, block->memory(), 12, host.size_bytes(), std::as_writable_bytes(host).data()});
   };
-  CHECK(move(runtime::Transfer::Direction::Upload, sent));
-  CHECK(move(runtime::Transfer::Direction::Download, received));
-  staging.release(queue->handle());
+  CHECK(move(Direction::Upload, sent));
+  CHECK(move(Direction::Download, received));
   CHECK((received == sent));
+  std::array<int, 3> few{-1, -1, -1};
+  CHECK(move(Direction::Download, few));
+  CHECK(few == std::array{0, 1, 2});
+  staging.release(queue->handle());
 }
 
 TEST_CASE("a buffer may have more than 2^32 bytes", "[.slow]") {

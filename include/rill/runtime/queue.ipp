@@ -200,10 +200,9 @@ RILL_DECL void Queue::transfer(Lock& lock, const Transfer& transfer) {
     require(clFinish(handle()), "finish the queued work");
     start = Timeline::now();
   }
-  const bool is_large = transfer.bytes >= (traits().is_cpu ? large_cpu_transfer : large_transfer);
-  if (is_large && traits().is_cpu)
+  if (traits().is_cpu && transfer.bytes >= large_cpu_transfer)
     transfer_mapped(handle(), transfer);
-  else if (!is_large || !staging_.transfer(context_handle_, handle(), transfer))
+  else if (traits().is_cpu || !staging_.transfer(context_handle_, handle(), transfer))
     require(transfer.enqueue(handle(), true, nullptr), "transfer a buffer");
   if (timeline_ == nullptr) return;
   timeline_->add_host(transfer.activity(), start);

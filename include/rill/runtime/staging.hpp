@@ -59,25 +59,34 @@ private:
   std::array<Half, 2> halves_;
 };
 
-/// Pinned blocks through which several threads feed a device that has memory of its own. Each thread copies
-/// into one block while the device reads its other.
+/// Host memory that a device reads and writes directly.
+class Pinned {
+public:
+  /// Allocates at the first call. Null if the driver has none to give.
+  RILL_DECL std::byte* map(cl_context context, cl_command_queue queue, std::size_t bytes);
+  RILL_DECL void release(cl_command_queue queue);
+
+private:
+  Handle<cl_mem> memory_;
+  std::byte* host_ = nullptr;
+};
+
+/// Takes transfers to a device that has memory of its own through pinned memory.
 class Staging {
 public:
   static constexpr std::size_t block_bytes = std::size_t{4} << 20;
-  static constexpr std::size_t max_threads = 12;
+  static constexpr std::size_t blocks = 8;
+  static constexpr std::size_t tray_bytes = std::size_t{16} << 10;
 
-  /// False, with nothing moved, if the driver has no pinned memory to give.
+  /// False, with nothing moved, if the transfer is better left to the driver.
   RILL_DECL bool transfer(cl_context context, cl_command_queue queue, const Transfer& transfer);
   RILL_DECL void release(cl_command_queue queue);
 
 private:
-  struct Lane {
-    Handle<cl_mem> memory;
-    std::byte* blocks = nullptr;
-  };
-
   std::mutex mutex_;
-  std::array<Lane, max_threads> lanes_;
+  /// For large transfers, and for small downloads.
+  Pinned ring_;
+  Pinned tray_;
 };
 
 } // namespace rill::runtime
