@@ -41,8 +41,9 @@ namespace detail {
 class Races {
 public:
   Races(const Kernel& trace, std::size_t rank, const core::Target& target)
-      : out_(trace, nullptr), rank_(rank), is_cpu_(target.is_cpu), live_(find_live(trace, ir::Blocks(trace))),
-        demand_(out_, live_), cell_sizes_(find_cell_sizes(trace, live_)), watches_(trace.memories.size()),
+      : out_(trace, nullptr), rank_(rank), takes_turns_(target.is_cpu && target.plan != Plan::Gpu),
+        live_(find_live(trace, ir::Blocks(trace))), demand_(out_, live_),
+        cell_sizes_(find_cell_sizes(trace, live_)), watches_(trace.memories.size()),
         spare_shared_(target.shared_bytes),
         step_(static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(trace.group.count())))) {
     for (const ir::Memory& memory : trace.memories)
@@ -68,7 +69,9 @@ private:
 
   struct Watch {
     std::uint32_t shadow = 0;
-    /// For a Shared: the words in a cell, the group's first word, and the variable with the instance's tag.
+    /// For a Shared: its cells, the tags in each, the group's first word, and the variable with the
+    /// instance's tag. The first words of all cells come first, then the second ones.
+    std::int64_t cells = 0;
     std::int64_t words = 0;
     Id base = none;
     Id tag = none;
@@ -107,7 +110,8 @@ private:
       return node.op == Op::Update && memory_of(trace, node) == slot;
     });
     watch.words = is_updated ? AllWords : Updaters;
-    const std::int64_t words = memory.bytes() / cell_sizes_[slot] * watch.words;
+    watch.cells = memory.bytes() / cell_sizes_[slot];
+    const std::int64_t words = watch.cells * (watch.words + (takes_turns_ ? 0 : 1));
     if (4 * words + shared_padding <= spare_shared_) {
       spare_shared_ -= 4 * words + shared_padding;
       watch.shadow = out_.add_memory({.access = ir::Access::Shared, .extents = {words}});
@@ -207,11 +211,12 @@ private:
   }
 
   std::pair<Id, Id> share(const Watch& watch, Id cell, Op op) {
-    const Id first =
-        out_.exact(Op::Add, watch.base, out_.times(out_.convert(out_.type(watch.base), cell), watch.words));
-    const auto load = [&](std::int64_t k) { return update(ir::AtomicOp::Load, watch, out_.plus(first, k)); };
+    const Id first = out_.exact(Op::Add, watch.base, out_.convert(out_.type(watch.base), cell));
+    const auto load = [&](std::int64_t k) {
+      return update(ir::AtomicOp::Load, watch, out_.plus(first, k * watch.cells));
+    };
     const auto exchange = [&](std::int64_t k, Id tag) {
-      return update(ir::AtomicOp::Exchange, watch, out_.plus(first, k), tag);
+      return update(ir::AtomicOp::Exchange, watch, out_.plus(first, k * watch.cells), tag);
     };
     const Id mine = out_.get(watch.tag);
     const auto is_rival = [&](Id tag) {
@@ -219,17 +224,30 @@ private:
                         word(step_ - 1));
     };
 
-    // A CPU runs a group's instances in turn or in step. There a load, a store and a second load see all
-    // that an exchange would, for a fraction of its cost.
     const Word own = op == Op::Store ? Writer : op == Op::Load ? Readers : Updaters;
-    Id before = is_cpu_ ? load(own) : exchange(own, mine);
-    Id displaced = before;
-    if (is_cpu_) {
+    Id before = none;
+    Id displaced = none;
+    if (takes_turns_) {
+      // A load, a store and a second load then see all that an exchange would, for a fraction of its cost.
+      const Id old = load(own);
       exchange(own, mine);
       const Id after = load(own);
       const Id is_kept = out_.apply(Op::Equal, after, mine);
-      displaced = out_.select(is_kept, before, mine);
-      before = out_.select(is_kept, before, after);
+      before = out_.select(is_kept, old, after);
+      displaced = out_.select(is_kept, old, mine);
+    } else if (own == Writer) {
+      before = displaced = exchange(own, mine);
+    } else {
+      // Exchanges on one word wait for each other and stores do not, so those who come at once elect one.
+      exchange(watch.words, mine);
+      const Id elected = load(watch.words);
+      const Id is_elected = out_.apply(Op::Equal, elected, mine);
+      const Id found = out_.variable(elected);
+      out_.begin_if(is_elected);
+      out_.set(found, exchange(own, mine));
+      out_.end();
+      before = out_.get(found);
+      displaced = out_.select(is_elected, before, mine);
     }
     if (own != Writer) {
       out_.begin_if(is_rival(before));
@@ -244,7 +262,8 @@ private:
 
   Rewriter out_;
   std::size_t rank_;
-  bool is_cpu_;
+  /// A group's instances run in turn or in step.
+  bool takes_turns_;
   std::vector<bool> live_;
   Demand demand_;
   std::vector<std::int64_t> cell_sizes_;
