@@ -3,6 +3,7 @@
 // Prints a scheduled kernel as OpenCL C 1.2.
 
 #include <rill/codegen/atomics.hpp>
+#include <rill/codegen/loops.hpp>
 #include <rill/codegen/memory.hpp>
 #include <rill/codegen/negation.hpp>
 #include <rill/codegen/signature.hpp>
@@ -156,9 +157,9 @@ private:
   void control(Id id, const Operands& in) {
     const Node& node = kernel_[id];
     const std::string block = std::to_string(blocks_.parent[id]);
-    // Intel's loop vectoriser regroups float sums, and takes some values from one pass too many.
-    if (ir::is_loop(node.op) && target_.vectorises_itself && !node.has(ir::flag::unlikely))
-      line("#pragma clang loop vectorize(disable)");
+    if (ir::is_loop(node.op))
+      if (const std::string hint = loop_hint(prelude_, kernel_, id, blocks_.end[id], target_); !hint.empty())
+        line(hint);
     switch (node.op) {
     case Op::If:
       if (depth_ > deepest_braces)
@@ -174,12 +175,6 @@ private:
       break;
     case Op::For: {
       const std::string counter = texts_[id] = "i" + std::to_string(id);
-      if (node.has(ir::flag::unlikely))
-        line(prelude_.define("SELDOM", R"c(#ifdef __clang__
-#define SELDOM _Pragma("nounroll") _Pragma("clang loop vectorize(disable)")
-#else
-#define SELDOM
-#endif)c"));
       loops_.push_back(id);
       open("for (" + type_name(node.type) + " " + counter + " = " + bare(in[0]) + "; " + counter + " < " +
            in[1] + "; ++" + counter + ") {");
