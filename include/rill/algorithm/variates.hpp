@@ -36,7 +36,7 @@ struct Variates {
   static Value<T> normal(const Value<Word>& first, const Value<Word>& second, const Value<bool>& is_other) {
     const Value<T> above_zero =
         fma(cast<T>(cast<Signed>(first >> 1)), number(half_to_the(width - 1)), number(half_to_the(width)));
-    const Value<T> radius = root(logarithm(above_zero) * T{-2});
+    const Value<T> radius = root(square_radius(above_zero));
     // The two lowest bits pick a quarter of the circle.
     const Value<T> angle =
         cast<T>(cast<Signed>(second) >> 2) * (std::numbers::pi_v<T> * half_to_the(width - 1));
@@ -47,48 +47,68 @@ struct Variates {
   }
 
 private:
-  /// The Taylor series of cos(x), or of sin(x) / x, for |x| up to pi / 4.
-  static Value<T> wave(const Value<T>& square, int parity) {
-    std::array<double, is_single ? 5 : 9> terms{1};
-    for (std::size_t k = 1; k < terms.size(); ++k) {
-      const double power = static_cast<double>(2 * k) + parity;
-      terms[k] = -terms[k - 1] / (power * (power - 1));
-    }
-    return polynomial(square, terms);
-  }
-
   template <std::size_t Count>
-  static Value<T> polynomial(const Value<T>& x, const std::array<double, Count>& terms) {
-    Var<T> total = number(terms.back());
-    for (std::size_t k = Count - 1; k-- > 0;) total = fma(total, x, number(terms[k]));
-    return total;
+  static Value<T> polynomial(const Value<T>& x, const std::array<double, Count>& terms, std::size_t k = 0) {
+    return k + 1 == Count ? number(terms[k])
+                          : Value<T>(fma(polynomial(x, terms, k + 1), x, number(terms[k])));
   }
 
-  /// Of a positive normal number, as 2 atanh((m - 1) / (m + 1)) of a mantissa m near 1.
-  static Value<T> logarithm(const Value<T>& x) {
+  /// cos(x), or sin(x) / x, for |x| up to pi / 4. The lists of terms in this file are minimax fits.
+  static Value<T> wave(const Value<T>& square, int parity) {
+    if constexpr (is_single) {
+      return polynomial(square, parity == 0 ? std::array{1.0, -0.499998957, 0.041656293, -0.0013597823}
+                                            : std::array{1.0, -0.166666552, 0.008332178, -0.000195172994});
+    } else {
+      std::array<double, 9> taylor{1};
+      for (std::size_t k = 1; k < taylor.size(); ++k) {
+        const double power = static_cast<double>(2 * k) + parity;
+        taylor[k] = -taylor[k - 1] / (power * (power - 1));
+      }
+      return polynomial(square, taylor);
+    }
+  }
+
+  /// -2 log(1 + x), for 1 + x within a factor of sqrt(2) of 1.
+  static Value<T> square_radius_near_one(const Value<T>& x) {
+    if constexpr (is_single) {
+      return x * polynomial(x, std::array{-2.0, 1.00000644, -0.666694283, 0.499424577, -0.398137659,
+                                          0.344864488, -0.323610008, 0.20164755});
+    } else {
+      // The logarithm is 2 atanh(x / (x + 2)).
+      const Value<T> divisor = x + T{2};
+      Var<T> inverse = fma(divisor, number(-0.23902), number(0.98508));
+      for (int step = 0; step < 4; ++step) inverse = fma(inverse, fma(-divisor, inverse, number(1)), inverse);
+      const Value<T> ratio = x * inverse;
+      std::array<double, 11> taylor{};
+      for (std::size_t k = 0; k < taylor.size(); ++k) taylor[k] = -4 / static_cast<double>(2 * k + 1);
+      return ratio * polynomial(ratio * ratio, taylor);
+    }
+  }
+
+  /// -2 log(x), of a positive normal number.
+  static Value<T> square_radius(const Value<T>& x) {
     const Value<Signed> bits = bit_cast<Signed>(x);
     const Value<Signed> exponent =
-        (bits - std::bit_cast<Signed>(std::numbers::sqrt2_v<T> / 2)) >> (digits - 1);
-    const Value<T> mantissa = bit_cast<T>(bits - (exponent << (digits - 1)));
-    const Value<T> divisor = mantissa + T{1};
-    Var<T> inverse = fma(divisor, number(-0.23902), number(0.98508));
-    for (int step = 0; step < (is_single ? 2 : 4); ++step)
-      inverse = fma(inverse, fma(-divisor, inverse, number(1)), inverse);
-    const Value<T> ratio = (mantissa - T{1}) * inverse;
-    std::array<double, is_single ? 5 : 11> terms{};
-    for (std::size_t k = 0; k < terms.size(); ++k) terms[k] = 2 / static_cast<double>(2 * k + 1);
-    return fma(cast<T>(exponent), number(std::numbers::ln2), ratio * polynomial(ratio * ratio, terms));
+        (bits - std::bit_cast<Signed>(std::numbers::sqrt2_v<T> / 2)) & -(Signed{1} << (digits - 1));
+    return fma(cast<T>(exponent), number(-2 * std::numbers::ln2 * half_to_the(digits - 1)),
+               square_radius_near_one(bit_cast<T>(bits - exponent) - T{1}));
   }
 
-  /// By Newton's method on the inverse root, from a guess that halves the exponent.
-  static Value<T> root(const Value<T>& signed_square) {
-    constexpr Word guess = static_cast<Word>(is_single ? 0x5F375A86U : 0x5FE6EB50C7B537A9U);
-    const Value<T> square = abs(signed_square);
-    const Value<T> half_square = square * T{0.5};
-    Var<T> inverse = bit_cast<T>(guess - (bit_cast<Word>(square) >> 1));
-    for (int step = 0; step < (is_single ? 3 : 4); ++step)
-      inverse = fma(inverse, fma(-(half_square * inverse), inverse, number(0.5)), inverse);
-    return square * inverse;
+  /// Halving the exponent gives a guess g at the inverse root, with x g^2 between 3/4 and 27/32.
+  static Value<T> root(const Value<T>& x) {
+    constexpr Word start = static_cast<Word>(is_single ? 0x5F200000U : 0x5FE4000000000000U);
+    const Value<T> guess = bit_cast<T>(start - (bit_cast<Word>(x) >> 1));
+    const Value<T> rough = x * guess;
+    const Value<T> factor =
+        polynomial(fma(rough, guess, number(-0.796875)),
+                   std::array{1.12022412, -0.702884376, 0.661536872, -0.694169641, 0.762844563});
+    const Value<T> near = rough * factor;
+    if constexpr (is_single) {
+      return near;
+    } else {
+      const Value<T> error = fma(-near, guess * factor, number(1));
+      return fma(near * error, fma(error, number(0.375), number(0.5)), near);
+    }
   }
 };
 
