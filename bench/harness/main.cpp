@@ -6,6 +6,7 @@
 
 #include <iostream>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string_view>
 
@@ -47,26 +48,33 @@ Options parse(const std::vector<std::string>& words) {
   return options;
 }
 
-/// Takes one sample. The trial lives from a contender's first repetition to its last, so only one holds
-/// memory and threads at a time.
-void repeat(benchmark::State& state, Contender& contender, int repetitions) {
-  static std::unique_ptr<Trial> trial;
-  if (!contender.failure.empty()) return state.SkipWithError(contender.failure.c_str());
-  try {
-    if (contender.samples.empty()) {
-      trial = contender.make();
-      trial->prepare();
+/// Takes and checks all the samples of these contenders. No others hold memory or threads meanwhile.
+void measure(std::span<Contender> contenders, int repetitions) {
+  std::vector<std::unique_ptr<Trial>> trials(contenders.size());
+  const auto each = [&](const std::function<void(Contender&, std::unique_ptr<Trial>&)>& step) {
+    for (std::size_t i = 0; i < contenders.size(); ++i) {
+      try {
+        if (contenders[i].failure.empty()) step(contenders[i], trials[i]);
+      } catch (const std::exception& error) {
+        contenders[i].failure = error.what();
+        std::cerr << "FAILED: " << error.what() << '\n';
+      }
     }
-    for ([[maybe_unused]] const auto iteration : state)
-      state.SetIterationTime(contender.samples.emplace_back(trial->sample()));
-    if (std::ssize(contender.samples) < repetitions) return;
-    trial->check();
-  } catch (const std::exception& error) {
-    contender.failure = error.what();
-    std::cerr << "FAILED: " << contender.failure << '\n';
-    state.SkipWithError(error.what());
-  }
-  trial.reset();
+  };
+  each([](Contender& contender, std::unique_ptr<Trial>& trial) { (trial = contender.make())->prepare(); });
+  for (int repetition = 0; repetition < repetitions; ++repetition)
+    each([](Contender& contender, std::unique_ptr<Trial>& trial) {
+      contender.samples.push_back(trial->sample());
+    });
+  each([](Contender& /*contender*/, std::unique_ptr<Trial>& trial) { trial->check(); });
+}
+
+/// Gives Google Benchmark one sample.
+void report(benchmark::State& state, Work& work, Contender& contender, int repetitions, std::size_t sample) {
+  if (contender.samples.empty() && contender.failure.empty())
+    measure(work.takes_turns ? std::span(work.contenders) : std::span(&contender, 1), repetitions);
+  if (!contender.failure.empty()) return state.SkipWithError(contender.failure.c_str());
+  for ([[maybe_unused]] const auto iteration : state) state.SetIterationTime(contender.samples.at(sample));
 }
 
 /// Shows each contender's time as soon as it is known, so that a run that is cut short is not lost.
@@ -94,7 +102,9 @@ int run(const Options& options) {
       const int repetitions = options.samples > 0 ? options.samples : work.repetitions;
       benchmark::RegisterBenchmark(
           (work.name + "/" + contender.name).c_str(),
-          [&contender, repetitions](benchmark::State& state) { repeat(state, contender, repetitions); })
+          [&work, &contender, repetitions, sample = std::size_t{0}](benchmark::State& state) mutable {
+            report(state, work, contender, repetitions, sample++);
+          })
           ->UseManualTime()
           ->Unit(benchmark::kMillisecond)
           ->Iterations(1)

@@ -33,6 +33,9 @@ struct Work {
   std::vector<Contender> contenders = {};
   /// Samples of each contender, of which the median is shown.
   int repetitions = 5;
+  /// The contenders live side by side and take their samples in turn, so that a spell in which the machine is
+  /// slow touches them all.
+  bool takes_turns = false;
 
   Work& add(std::string contender, MakeTrial make, Goal goal = {});
 };
