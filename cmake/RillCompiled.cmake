@@ -23,6 +23,8 @@ function(rill_add_compiled_library include_dir)
   endforeach()
   target_compile_definitions(rill_compiled PUBLIC RILL_SEPARATE_COMPILATION)
   target_link_libraries(rill_compiled PUBLIC rill::rill)
+  # Or else g++ inlines none of these functions into another, since the code is position-independent.
+  target_compile_options(rill_compiled PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   set_target_properties(rill_compiled PROPERTIES
     POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF CXX_SCAN_FOR_MODULES OFF)
 

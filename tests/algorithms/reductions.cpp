@@ -178,6 +178,20 @@ TEST_CASE("a Reduce operator sees the present value of a global") {
   }
 }
 
+TEST_CASE("functions that differ only in the operands that they pick are told apart") {
+  const Buffer<int2> pairs{int2{1, 2}, int2{3, 4}, int2{5, 6}};
+  const auto first = [](auto a, auto /*b*/) { return a; };
+  const auto last = [](auto /*a*/, auto b) { return b; };
+  CHECK(reduce(pairs, first).get() == int2{1, 2});
+  CHECK(reduce(pairs, last).get() == int2{5, 6});
+  CHECK(inclusive_scan(pairs, first).at(2) == int2{1, 2});
+  CHECK(inclusive_scan(pairs, last).at(2) == int2{5, 6});
+  CHECK(max(map([](auto v) { return v.x(); }, pairs)).get() == 5);
+  CHECK(max(map([](auto v) { return v.y(); }, pairs)).get() == 6);
+  for (const int limit : {2, 4, 2, 6})
+    CHECK(filter(pairs, [=](auto v) { return v.x() < limit; }).size() == limit / 2);
+}
+
 TEST_CASE("sums widen, and operators that commute are recognised") {
   const Buffer<uchar4> pixels(std::vector<uchar4>(1000, uchar4{255, 1, 0, 7}));
   CHECK(sum(pixels).get() == Vector<std::int64_t, 4>{255000, 1000, 0, 7000});

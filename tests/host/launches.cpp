@@ -183,6 +183,21 @@ TEST_CASE("scopes choose the device and the plan of one thread", "[sanitize]") {
               ContainsSubstring("\"abacus\"") && ContainsSubstring(usual.name()));
 }
 
+TEST_CASE("launches that differ only in a value each get their own checks", "[sanitize]") {
+  const PlanScope plan(GENERATE(Plan::Cpu, Plan::Gpu));
+  const auto shifted =
+      kernel([](Uniform<int> by, Gather<int, 1, Zero> from, Out<int, 1> to) { to = from[indexof(to) + by]; });
+  constexpr int length = 4096;
+  const Buffer from(counting(length));
+  Buffer<int> to(length);
+  for (const int by : {0, 0, 0, 1, 1, 1, 100, 100, -4, -4, 0}) {
+    shifted(by, from, to);
+    std::vector<int> expected = counting(length);
+    for (int& value : expected) value = value + by >= 0 && value + by < length ? value + by : 0;
+    CHECK((to.to_vector() == expected));
+  }
+}
+
 TEST_CASE("another length, buffer or queue compiles nothing") {
   const auto run = [](int count, const Device& device) {
     const Buffer in(counting(count), device);

@@ -71,16 +71,27 @@ public:
     launch::Elements result = allocate(totals());
     const launch::Elements written = result.reshaped({1, {result.count()}});
     const Memory out{draft_.add(written, result_type(), ir::Access::Scatter), &result_type()};
-    Word active = least(row.count, number(team.size));
-    const Item own =
-        pass_.op.commutes() ? interleaved(row, member, team) : in_order(row, member, team.size, active);
     const auto publish = [&](const Item& total) { deliver(out.at(group), total); };
-    if (dsl::emit::has_warps(static_cast<std::size_t>(team.size)))
-      join_warps(own, member, active, team.size, publish);
-    else
-      join_cells(own, member, active, team.size, publish);
+    const auto probe = [&] {
+      draft_.note({team.run, team.runs, pass_.op.commutes(), reinterpret_cast<std::intptr_t>(&type())});
+      draft_.note(std::array{row.first.ref, row.count.ref});
+      const Item item = read(row.first);
+      draft_.note(item);
+      const Types types = types_of(item);
+      const Item left = zeros(types);
+      draft_.note(pass_.op(left, zeros(types)));
+      publish(left);
+    };
     static launch::KernelState& state = *new launch::KernelState(__FILE__, __LINE__);
-    draft_.run(state, {1, {result.count() * team.size}});
+    draft_.run(state, {1, {result.count() * team.size}}, probe, [&] {
+      Word active = least(row.count, number(team.size));
+      const Item own =
+          pass_.op.commutes() ? interleaved(row, member, team) : in_order(row, member, team.size, active);
+      if (dsl::emit::has_warps(static_cast<std::size_t>(team.size)))
+        join_warps(own, member, active, team.size, publish);
+      else
+        join_cells(own, member, active, team.size, publish);
+    });
     return result;
   }
 

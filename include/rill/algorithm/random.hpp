@@ -44,8 +44,10 @@ struct Random {
 
   template <std::size_t N>
   static Lazy<T, N> stream(const Shape<N>& shape, std::uint64_t seed) {
+    constexpr std::int64_t run = dsl::is_scalar<T> ? (is_wide ? 2 : 4) : 1;
     const auto with_index = [&]<class I>(I /*type*/) {
-      return rill::map(&element<I>, Lazy<I, N>(launch::Source::index(shape.extents(), types::description<I>)),
+      return rill::map(&element<I>,
+                       Lazy<I, N>(launch::Source::index(shape.extents(), types::description<I>, run)),
                        Scalar<Seed>(seed));
     };
     return launch::index_type(shape.extents().count()) == core::Type::I32 ? with_index(int{})

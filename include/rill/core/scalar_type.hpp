@@ -17,10 +17,9 @@ constexpr bool is_signed(Type type) {
   return type == Type::I8 || type == Type::I16 || type == Type::I32 || type == Type::I64;
 }
 
-constexpr int size_of(Type type) {
-  constexpr std::array<int, 12> sizes{0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
-  return sizes[static_cast<std::size_t>(type)];
-}
+/// Inside the function, this would be copied at each call.
+inline constexpr std::array<std::uint8_t, 12> type_sizes{0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+constexpr int size_of(Type type) { return type_sizes[static_cast<std::size_t>(type)]; }
 constexpr int bits_of(Type type) { return 8 * size_of(type); }
 
 constexpr Type integer_type(int bytes, bool with_sign) {

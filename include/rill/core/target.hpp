@@ -29,6 +29,8 @@ struct Target {
   bool repeats_loads = false;
   /// One thread runs the work-items of a group in turn, as on PoCL.
   bool runs_items_in_turn = false;
+  /// One instruction moves the chosen lanes of a vector together, as in AVX-512.
+  bool packs_lanes = false;
   /// Floats in a native vector.
   int lanes = 1;
   int compute_units = 1;

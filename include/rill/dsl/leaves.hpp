@@ -49,7 +49,15 @@ RILL_DECL std::int64_t host_bits(Leaf leaf, const void* host);
 RILL_DECL void literals(const Description& type, const void* host, Ref* result);
 RILL_DECL void zeros(const Description& type, Ref* result);
 
-RILL_DECL ir::Memory memory_of(const Description& type, ir::Access access, std::size_t rank);
+constexpr ir::Memory memory_of(const Description& type, ir::Access access, std::size_t rank,
+                               ir::Edge edge = ir::Edge::Checked) {
+  return {.access = access,
+          .edge = edge,
+          .rank = static_cast<std::uint8_t>(rank),
+          .size = type.size,
+          .alignment = type.alignment,
+          .data_size = type.data_size};
+}
 /// Declares an Array or Shared.
 RILL_DECL std::uint32_t declare_array(const Description& type, ir::Access access,
                                       const core::Extents& extents, std::uint8_t flags);

@@ -119,14 +119,6 @@ RILL_DECL void zeros(const Description& type, Ref* result) {
   for (const Leaf leaf : type.leaves) *result++ = constant(leaf.type, 0);
 }
 
-RILL_DECL ir::Memory memory_of(const Description& type, ir::Access access, std::size_t rank) {
-  return {.access = access,
-          .rank = static_cast<std::uint8_t>(rank),
-          .size = type.size,
-          .alignment = type.alignment,
-          .data_size = type.data_size};
-}
-
 RILL_DECL std::uint32_t declare_array(const Description& type, ir::Access access,
                                       const core::Extents& extents, std::uint8_t flags) {
   ir::Memory memory = memory_of(type, access, extents.rank);

@@ -43,6 +43,9 @@ public:
   /// Whether the code shows that swapping its two arguments changes no bit of the result.
   [[nodiscard]] RILL_DECL bool is_symmetric() const;
 
+  /// Whether it might fault or print, and so name its instance.
+  [[nodiscard]] RILL_DECL bool may_report() const;
+
   /// The number of operations.
   [[nodiscard]] std::int64_t size() const { return code_.size(); }
 

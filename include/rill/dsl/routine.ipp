@@ -65,6 +65,15 @@ RILL_DECL bool Routine::is_symmetric() const {
   return numbered(0) == numbered(static_cast<std::uint32_t>(results_.size()));
 }
 
+RILL_DECL bool Routine::may_report() const {
+  return std::ranges::any_of(code_.nodes, [&](const ir::Node& node) {
+    const ir::Node& divisor = code_[node.in[1]];
+    const bool divides = (node.op == ir::Op::Div || node.op == ir::Op::Rem) && core::is_integer(node.type);
+    return (divides && (divisor.op != ir::Op::Literal || divisor.bits == 0)) || node.op == ir::Op::Check ||
+           ir::is_reference(node.op);
+  });
+}
+
 RILL_DECL void Routine::arguments(const Description& type, Ref* leaves) {
   for (const Leaf leaf : type.leaves) *leaves++ = ir::Builder::current().argument(leaf.type);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rill/core/config.hpp>
+#include <rill/core/recycled.hpp>
 #include <rill/core/target.hpp>
 #include <rill/ir/builtin.hpp>
 #include <rill/ir/kernel.hpp>
@@ -37,8 +38,11 @@ public:
   Builder& operator=(Builder&&) = delete;
 
   /// Throws TraceError outside a kernel.
-  RILL_DECL static Builder& current();
-  RILL_DECL static Builder* current_or_null() noexcept;
+  static Builder& current() {
+    if (innermost == nullptr) refuse_without_kernel();
+    return *innermost;
+  }
+  static Builder* current_or_null() noexcept { return innermost; }
 
   [[nodiscard]] const core::Target& target() const { return target_; }
   [[nodiscard]] bool fast_math() const { return kernel_.fast_math; }
@@ -46,6 +50,20 @@ public:
   void set_domain_rank(std::size_t rank) { domain_rank_ = rank; }
   /// The finished trace. Throws what `defer_error` noted.
   RILL_DECL const Kernel& finish();
+  /// The trace as it stands, until the next call.
+  RILL_DECL const Kernel& so_far();
+  /// How far a trace has come, at a point where no block is open.
+  struct Progress {
+    Id nodes;
+    std::size_t memories;
+    std::size_t texts;
+    std::size_t formats;
+  };
+  [[nodiscard]] Progress progress() const {
+    return {size_, kernel_.memories.size(), kernel_.texts.size(), kernel_.printing.formats.size()};
+  }
+  /// Forgets all that was traced after that point.
+  RILL_DECL void rewind(const Progress& point);
   /// For destructors, which must not throw.
   RILL_DECL void defer_error(const char* message) noexcept;
 
@@ -65,7 +83,7 @@ public:
   RILL_DECL Ref convert(Type type, Ref a);
   RILL_DECL Ref bitcast(Type type, Ref a);
   RILL_DECL Ref call(Builtin builtin, Ref a, Ref b = {}, Ref c = {});
-  RILL_DECL Type type_of(Ref a);
+  Type type_of(Ref a) { return nodes_[use(a)].type; }
   /// Adds flags to a node, and gives it back.
   RILL_DECL Ref mark(Ref a, std::uint8_t flags);
 
@@ -136,25 +154,55 @@ private:
     Role role;
   };
 
-  RILL_DECL Ref add(const Node& node);
-  RILL_DECL Id use(Ref ref) const;
-  RILL_DECL Ref open(const Node& node, Role role);
+  /// What grows during a trace.
+  struct Workspace {
+    /// It gets its nodes when it is finished.
+    Kernel kernel;
+    std::vector<Node> nodes;
+    /// For each node, the side of a block in which it stands. That of the node which begins a side is the
+    /// node itself, until the side ends and it becomes `none`.
+    std::vector<Id> sides;
+    std::vector<Block> blocks;
+    /// The blocks of the latest run of End nodes, innermost first.
+    std::vector<Block> just_ended;
+    /// What each node of the code in `splice` became.
+    std::vector<Id> spliced;
+
+    RILL_DECL bool clear();
+  };
+
+  [[nodiscard]] Id use(Ref ref) const {
+    if (ref.trace == trace_ && sides_[sides_[ref.id]] != none) return ref.id;
+    if (ref.trace != 0) refuse_use(ref);
+    return none;
+  }
+  [[noreturn]] RILL_DECL static void refuse_without_kernel();
+  [[noreturn]] RILL_DECL void refuse_use(Ref ref) const;
+  RILL_DECL void grow();
+  inline Ref add(const Node& node);
+  RILL_DECL void begin_side(Id first);
+  inline Ref open(const Node& node, Role role);
+  [[noreturn]] RILL_DECL static void refuse_depth();
   [[nodiscard]] RILL_DECL std::uint32_t domain_dimension(std::size_t dimension) const;
   RILL_DECL void leave(Role role, const char* name);
 
   core::Target target_;
-  Kernel kernel_;
-  /// For each node, the side of a block in which it stands.
-  std::vector<Id> sides_;
-  std::vector<Block> blocks_;
-  /// The blocks of the run of End nodes that the trace now ends with, innermost first.
-  std::vector<Block> just_ended_;
+  core::Recycled<Workspace> workspace_;
+  Kernel& kernel_ = workspace_->kernel;
+  std::vector<Block>& blocks_ = workspace_->blocks;
+  // Each node reads these, so they are not behind further pointers.
+  Node* nodes_ = workspace_->nodes.data();
+  Id* sides_ = workspace_->sides.data();
+  Id size_ = 1;
+  Id room_ = static_cast<Id>(workspace_->sides.size());
+  Id side_ = none;
   std::size_t loop_depth_ = 0;
   std::optional<std::size_t> domain_rank_;
   std::uint32_t arguments_ = 0;
   std::uint32_t trace_;
   const char* deferred_ = nullptr;
   Builder* outer_;
+  static inline thread_local Builder* innermost = nullptr;
 };
 
 } // namespace rill::ir

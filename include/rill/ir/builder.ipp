@@ -11,40 +11,79 @@
 namespace rill::ir {
 
 namespace detail {
-inline thread_local Builder* current_builder = nullptr;
-inline std::atomic<std::uint32_t> traces_begun{0};
 
-// These keep the making of messages out of the functions that run for every node.
-[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_trace(const char* message) {
-  throw TraceError(message);
+/// Odd, so that it is never 0. A thread takes many at a time, since a shared counter is slow.
+inline std::uint32_t next_trace_number() {
+  constexpr std::uint32_t batch = 256;
+  static std::atomic<std::uint32_t> taken{0};
+  thread_local std::uint32_t next = 0;
+  if (next % batch == 0) next = taken.fetch_add(batch, std::memory_order_relaxed);
+  return next++ * 2 + 1;
 }
-[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_size() {
-  throw TraceError("the kernel has more than " + std::to_string(max_nodes) +
-                   " operations; a plain C++ loop unrolls, so use range() for a long one");
-}
+
 } // namespace detail
 
-RILL_DECL Builder::Builder(const core::Target& target, bool fast_math)
-    : target_(target), trace_(detail::traces_begun.fetch_add(1, std::memory_order_relaxed) * 2 + 1),
-      outer_(detail::current_builder) {
-  // A small kernel then needs no second allocation.
-  kernel_.nodes.reserve(31);
-  kernel_.memories.reserve(8);
-  sides_.reserve(64);
-  sides_.push_back(none);
-  kernel_.fast_math = fast_math;
-  open({.op = Op::Scope}, Role::Instance);
-  detail::current_builder = this;
+RILL_DECL bool Builder::Workspace::clear() {
+  constexpr std::size_t most_kept = 1 << 15;
+  kernel.memories.clear();
+  kernel.texts.clear();
+  kernel.group = {};
+  kernel.printing = {};
+  blocks.clear();
+  return sides.size() <= most_kept;
 }
 
-RILL_DECL Builder::~Builder() { detail::current_builder = outer_; }
+RILL_DECL void Builder::grow() {
+  if (size_ >= max_nodes)
+    throw TraceError("the kernel has more than " + std::to_string(max_nodes) +
+                     " operations; a plain C++ loop unrolls, so use range() for a long one");
+  const std::size_t room = std::min(std::max<std::size_t>(2 * std::size_t{room_}, 256), max_nodes);
+  workspace_->nodes.resize(room);
+  workspace_->sides.resize(room);
+  nodes_ = workspace_->nodes.data();
+  sides_ = workspace_->sides.data();
+  room_ = static_cast<Id>(room);
+}
 
-RILL_DECL Builder* Builder::current_or_null() noexcept { return detail::current_builder; }
+// Inlined, a node is built in its place. A copy from the stack would wait for the stores of its fields.
+[[gnu::always_inline]] inline Ref Builder::add(const Node& node) {
+  const Id id = size_;
+  if (id >= room_) grow();
+  size_ = id + 1;
+  nodes_[id] = node;
+  sides_[id] = side_;
+  return {id, trace_};
+}
 
-RILL_DECL Builder& Builder::current() {
-  if (detail::current_builder == nullptr)
-    detail::refuse_trace("a kernel value or statement was used outside a kernel; keep it inside the lambda");
-  return *detail::current_builder;
+RILL_DECL void Builder::begin_side(Id first) { side_ = sides_[first] = first; }
+
+RILL_DECL void Builder::refuse_depth() {
+  throw TraceError("the kernel nests more than " + std::to_string(max_block_depth) + " blocks or " +
+                   std::to_string(max_loop_depth) + " loops; a recursive helper needs an end on the host");
+}
+
+[[gnu::always_inline]] inline Ref Builder::open(const Node& node, Role role) {
+  if (blocks_.size() >= max_block_depth || (role == Role::Loop && loop_depth_ >= max_loop_depth))
+    refuse_depth();
+  const Ref ref = add(node);
+  blocks_.emplace_back() = {ref.id, ref.id, role};
+  // A loop's counter lives inside the loop.
+  begin_side(ref.id);
+  if (role == Role::Loop) ++loop_depth_;
+  return ref;
+}
+
+RILL_DECL Builder::Builder(const core::Target& target, bool fast_math)
+    : target_(target), trace_(detail::next_trace_number()), outer_(innermost) {
+  kernel_.fast_math = fast_math;
+  open({.op = Op::Scope}, Role::Instance);
+  innermost = this;
+}
+
+RILL_DECL Builder::~Builder() { innermost = outer_; }
+
+RILL_DECL void Builder::refuse_without_kernel() {
+  throw TraceError("a kernel value or statement was used outside a kernel; keep it inside the lambda");
 }
 
 RILL_DECL const Kernel& Builder::finish() {
@@ -52,34 +91,32 @@ RILL_DECL const Kernel& Builder::finish() {
   if (blocks_.size() != 1)
     throw TraceError("a block of the kernel never ended; do not leave if_, while_ or range by an exception");
   end();
+  return so_far();
+}
+
+RILL_DECL const Kernel& Builder::so_far() {
+  kernel_.nodes.assign(nodes_, nodes_ + size_);
   return kernel_;
+}
+
+RILL_DECL void Builder::rewind(const Progress& point) {
+  size_ = point.nodes;
+  kernel_.memories.resize(point.memories);
+  kernel_.texts.resize(point.texts);
+  kernel_.printing.formats.resize(point.formats);
 }
 
 RILL_DECL void Builder::defer_error(const char* message) noexcept {
   if (deferred_ == nullptr) deferred_ = message;
 }
 
-RILL_DECL Ref Builder::add(const Node& node) {
-  if (kernel_.nodes.size() >= max_nodes) detail::refuse_size();
-  if (node.op != Op::End) just_ended_.clear();
-  kernel_.nodes.push_back(node);
-  sides_.push_back(blocks_.empty() ? none : blocks_.back().side);
-  return {kernel_.size() - 1, trace_};
-}
-
-RILL_DECL Id Builder::use(Ref ref) const {
-  if (ref.trace == 0) return none;
+RILL_DECL void Builder::refuse_use(Ref ref) const {
   if (ref.trace != trace_)
-    detail::refuse_trace(
+    throw TraceError(
         "a value was used outside the kernel that made it; pass data between kernels in buffers");
-  const Id side = sides_[ref.id];
-  // Open blocks are in ascending order, and most values come from the innermost.
-  if (blocks_.back().side != side && !std::ranges::binary_search(blocks_, side, {}, &Block::side))
-    detail::refuse_trace(deferred_ != nullptr
-                             ? deferred_
-                             : "a value was used outside the if_, while_ or range that made it; "
-                               "declare a Var before the block and assign to it");
-  return ref.id;
+  throw TraceError(deferred_ != nullptr ? deferred_
+                                        : "a value was used outside the if_, while_ or range that made it; "
+                                          "declare a Var before the block and assign to it");
 }
 
 RILL_DECL Ref Builder::constant(Type type, std::int64_t bits) {
@@ -131,16 +168,14 @@ RILL_DECL Ref Builder::instance_number() {
   return number;
 }
 
-RILL_DECL Type Builder::type_of(Ref a) { return kernel_[use(a)].type; }
-
 RILL_DECL Ref Builder::mark(Ref a, std::uint8_t flags) {
-  kernel_.nodes[use(a)].flags |= flags;
+  nodes_[use(a)].flags |= flags;
   return a;
 }
 
 RILL_DECL Ref Builder::apply(Op op, Ref a, Ref b, Ref c, std::uint8_t flags) {
   const std::array<Id, 4> in{use(a), use(b), use(c)};
-  const Type type = is_comparison(op) ? Type::Bool : kernel_[in[op == Op::Select ? 1 : 0]].type;
+  const Type type = is_comparison(op) ? Type::Bool : nodes_[in[op == Op::Select ? 1 : 0]].type;
   return add({.op = op, .type = type, .flags = flags, .in = in});
 }
 
@@ -185,26 +220,16 @@ RILL_DECL void Builder::set(Ref variable, Ref value) {
   add({.op = Op::Set, .in = {use(variable), use(value)}});
 }
 
-RILL_DECL Ref Builder::open(const Node& node, Role role) {
-  if (blocks_.size() >= max_block_depth || (role == Role::Loop && loop_depth_ >= max_loop_depth))
-    throw TraceError("the kernel nests more than " + std::to_string(max_block_depth) + " blocks or " +
-                     std::to_string(max_loop_depth) + " loops; a recursive helper needs an end on the host");
-  const Ref ref = add(node);
-  // A loop's counter lives inside the loop.
-  sides_.back() = ref.id;
-  blocks_.push_back({ref.id, ref.id, role});
-  if (role == Role::Loop) ++loop_depth_;
-  return ref;
-}
-
 RILL_DECL void Builder::end() {
+  const Role role = blocks_.back().role;
+  std::vector<Block>& just_ended = workspace_->just_ended;
+  if (role != Role::Branch || nodes_[size_ - 1].op != Op::End) just_ended.clear();
   add({.op = Op::End});
-  if (blocks_.back().role == Role::Loop) --loop_depth_;
-  if (blocks_.back().role == Role::Branch)
-    just_ended_.push_back(blocks_.back());
-  else
-    just_ended_.clear();
+  if (role == Role::Loop) --loop_depth_;
+  if (role == Role::Branch) just_ended.push_back(blocks_.back());
   blocks_.pop_back();
+  sides_[side_] = none;
+  side_ = blocks_.empty() ? none : blocks_.back().side;
 }
 
 RILL_DECL Ref Builder::begin_if(Ref condition) {
@@ -212,16 +237,20 @@ RILL_DECL Ref Builder::begin_if(Ref condition) {
 }
 
 RILL_DECL std::size_t Builder::reopen_else(Ref branch) {
-  const std::vector<Block>::iterator found = std::ranges::find(just_ended_, branch.id, &Block::node);
+  std::vector<Block>& just_ended = workspace_->just_ended;
+  if (nodes_[size_ - 1].op != Op::End) just_ended.clear();
+  const std::vector<Block>::iterator found = std::ranges::find(just_ended, branch.id, &Block::node);
   const auto is_else = [](const Block& block) { return block.side != block.node; };
-  if (branch.trace != trace_ || found == just_ended_.end() || is_else(*found) ||
-      !std::all_of(found + 1, just_ended_.end(), is_else))
+  if (branch.trace != trace_ || found == just_ended.end() || is_else(*found) ||
+      !std::all_of(found + 1, just_ended.end(), is_else))
     throw TraceError("else_ and else_if must directly follow their if_, with no kernel code between them");
-  const std::size_t count = static_cast<std::size_t>(just_ended_.end() - found);
-  blocks_.insert(blocks_.end(), just_ended_.rbegin(), std::make_reverse_iterator(found));
-  kernel_.nodes.resize(kernel_.nodes.size() - count);
-  sides_.resize(kernel_.nodes.size());
-  blocks_.back().side = add({.op = Op::Else}).id;
+  const std::size_t count = static_cast<std::size_t>(just_ended.end() - found);
+  size_ -= static_cast<Id>(count);
+  found->side = add({.op = Op::Else}).id;
+  for (std::size_t left = count; left > 0; --left) {
+    begin_side(blocks_.emplace_back(just_ended.back()).side);
+    just_ended.pop_back();
+  }
   return count;
 }
 
@@ -289,8 +318,8 @@ RILL_DECL void Builder::splice(const Kernel& code, std::span<const Ref> argument
   }
   const std::uint32_t first_text = static_cast<std::uint32_t>(kernel_.texts.size());
   kernel_.texts.insert(kernel_.texts.end(), code.texts.begin(), code.texts.end());
-  just_ended_.clear();
-  std::vector<Id> map(code.size());
+  std::vector<Id>& map = workspace_->spliced;
+  map.assign(code.size(), none);
   for (const PrintFormat& format : formats) {
     PrintFormat& own = kernel_.printing.formats.emplace_back(format);
     own.number = map[format.number] = constant(Type::U32, std::ssize(kernel_.printing.formats) - 1).id;
@@ -299,13 +328,19 @@ RILL_DECL void Builder::splice(const Kernel& code, std::span<const Ref> argument
   // The first and last nodes bracket the whole trace.
   for (Id id = 2; id + 1 < code.size(); ++id) {
     if (map[id] != none) continue;
-    Node node = code[id];
+    if (code[id].op == Op::Argument) {
+      map[id] = use(arguments[code[id].slot]);
+      continue;
+    }
+    map[id] = add(code[id]).id;
+    Node& node = nodes_[size_ - 1];
     for (Id& operand : node.in) operand = map[operand];
     if (node.op == Op::Declare || node.op == Op::Whole || node.op == Op::Subscript)
       node.slot = slots[node.slot];
     if (node.op == Op::Check) node.slot += first_text;
-    map[id] = node.op == Op::Argument ? use(arguments[node.slot]) : add(node).id;
   }
+  // An else_ must not take the blocks that the code ends with for its own.
+  workspace_->just_ended.clear();
   for (const Id result : results) *spliced++ = {map[result], trace_};
 }
 
@@ -321,7 +356,7 @@ RILL_DECL Ref Builder::whole(std::uint32_t memory) { return add({.op = Op::Whole
 RILL_DECL Ref Builder::own(std::uint32_t memory) { return add({.op = Op::Own, .slot = memory}); }
 
 RILL_DECL Ref Builder::subscript(Ref reference, Ref index, std::uint8_t flags) {
-  const Node parent = kernel_[use(reference)];
+  const Node& parent = nodes_[use(reference)];
   const std::int64_t dimension = parent.op == Op::Whole ? 0
                                  : parent.op == Op::Own ? kernel_.memories[parent.slot].rank - 1
                                                         : parent.bits + 1;

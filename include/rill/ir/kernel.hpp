@@ -5,7 +5,9 @@
 #include <rill/ir/printing.hpp>
 
 #include <cstdint>
+#include <cstring>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace rill::ir {
@@ -33,6 +35,9 @@ struct Memory {
   /// Scatter is filled in whole cache lines, as an Out is.
   std::int64_t lookahead = 0;
   bool is_filled = false;
+  /// Each instance of a work-item writes, if it does, just after the one before it that did. Those that do
+  /// not know that place all the same.
+  bool is_packed = false;
   /// Its scalars become addresses, so the driver must not read them as vectors; see `flag::scattered`.
   bool holds_indices = false;
   /// Unless it is -1, a Gather holds only the rows of the launch's Window and this many on each side. An
@@ -69,5 +74,15 @@ struct Kernel {
   [[nodiscard]] Id size() const { return static_cast<Id>(nodes.size()); }
   const Node& operator[](Id id) const { return nodes[id]; }
 };
+
+inline bool have_same_nodes(const Kernel& a, const Kernel& b) {
+  static_assert(std::has_unique_object_representations_v<Node>);
+  return a.size() == b.size() && std::memcmp(a.nodes.data(), b.nodes.data(), a.size() * sizeof(Node)) == 0;
+}
+
+/// Whether all else that decides the program is the same in two traces.
+inline bool have_same_frame(const Kernel& a, const Kernel& b) {
+  return a.memories == b.memories && a.texts == b.texts && a.group == b.group && a.fast_math == b.fast_math;
+}
 
 } // namespace rill::ir

@@ -27,11 +27,10 @@ struct BufferParameter : ParameterKind {
   /// Adds the memory, and gives the parameter's seed.
   static auto declare(std::int32_t parameter) {
     ir::Builder& builder = ir::Builder::current();
-    ir::Memory memory =
-        dsl::emit::memory_of(types::description<T>, A, A == ir::Access::Row ? domain_rank + 1 : N);
-    memory.edge = E;
-    memory.parameter = parameter;
+    static constexpr ir::Memory memory =
+        dsl::emit::memory_of(types::description<T>, A, A == ir::Access::Row ? domain_rank + 1 : N, E);
     const std::uint32_t slot = builder.add_memory(memory);
+    builder.memories()[slot].parameter = parameter;
     if constexpr (A == ir::Access::Stream)
       return Value<T>::rill_fetch({builder.own(slot), 0});
     else if constexpr (A <= ir::Access::InOut)

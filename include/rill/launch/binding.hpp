@@ -34,6 +34,17 @@ struct Call {
   /// The host objects that Push parameters will replace.
   std::vector<const void*> push_targets{};
 
+  /// For core::Recycled.
+  bool clear() {
+    storage = nullptr;
+    required = domain = {};
+    has_group = false;
+    buffers.clear();
+    arguments.clear();
+    slots = 0;
+    push_targets.clear();
+    return true;
+  }
   void offer(const runtime::Storage* candidate) {
     if (storage == nullptr) storage = candidate;
   }

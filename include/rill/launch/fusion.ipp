@@ -6,6 +6,7 @@
 #include <rill/launch/draft.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <numeric>
 #include <utility>
@@ -18,6 +19,8 @@ namespace detail {
 inline constexpr Source::Cost largest_lazy{.steps = 128, .operations = 8000, .buffers = 32};
 /// A loop that extends a chain and consumes it in each pass needs a program for each length up to this one.
 inline constexpr std::int64_t most_generations = 6;
+/// Fewer elements take less time than tracing a run of them does.
+inline constexpr std::int64_t least_in_runs = 1 << 16;
 
 inline bool is_too_large(const Source::Cost& cost) {
   return cost.steps > largest_lazy.steps || cost.operations > largest_lazy.operations ||
@@ -79,6 +82,46 @@ inline Source::Pointer finished(std::shared_ptr<Source> source) {
   return source;
 }
 
+/// Traces the store of one element of a source.
+inline void copy_element(const Reader& reader, std::span<const ir::Ref> index, dsl::Slot place) {
+  const types::Description& type = *reader.source().type;
+  std::vector<ir::Ref> leaves(type.leaves.size());
+  reader.read(index, leaves.data());
+  std::vector<dsl::Slot> slots(leaves.size());
+  dsl::emit::locate(type, place, slots.data());
+  dsl::emit::store(type, slots.data(), leaves.data());
+}
+
+/// Evaluates a part of a flat source into contiguous elements, a run of them in each instance.
+inline void evaluate_runs(const Source::Pointer& source, const Elements& target, Interval part,
+                          std::int64_t run) {
+  if (part.size() == 0) return;
+  const std::int64_t size = source->type->size;
+  types::Description joined = *source->type;
+  joined.size *= run;
+  joined.data_size *= run;
+  const core::Extents domain{1, {part.size() / run}};
+  const Elements written(target.storage(),
+                         contiguous_layout(domain, joined.size, target.layout().offset + part.begin * size),
+                         {joined.size, joined.alignment});
+  Draft draft(target.storage().get());
+  ir::Builder& builder = draft.builder();
+  Reader reader(source, false);
+  draft.add(reader);
+  const ir::Ref place = builder.own(draft.add(written, joined, ir::Access::Out));
+  const core::Type type = index_type(target.count());
+  const auto exactly = [&](ir::Op op, ir::Ref a, std::int64_t b) {
+    return builder.apply(op, a, builder.constant(type, b), {}, ir::flag::exact);
+  };
+  const ir::Ref number =
+      builder.apply(ir::Op::Add, builder.position(0, type), draft.argument(type, part.begin / run));
+  const ir::Ref first = exactly(ir::Op::Mul, number, run);
+  for (std::int64_t k = 0; k < run; ++k)
+    copy_element(reader, std::array{exactly(ir::Op::Add, first, k)}, {place, k * size});
+  static KernelState& state = *new KernelState(__FILE__, __LINE__);
+  draft.run(state, domain);
+}
+
 } // namespace detail
 
 RILL_DECL Source::Pointer Fusion::map(dsl::Routine routine, const types::Description& type,
@@ -92,6 +135,10 @@ RILL_DECL Source::Pointer Fusion::map(dsl::Routine routine, const types::Descrip
   }
   std::shared_ptr<Source> source = std::make_shared<Source>(Source::Kind::Map, type, extents);
   source->routine = std::move(routine);
+  // A message should name the element, and not its run.
+  if (source->routine.may_report()) source->run = 0;
+  for (const Pointer& input : inputs)
+    source->run = source->run == 0 || input->run == 0 ? 0 : std::max(source->run, input->run);
   source->inputs = std::move(inputs);
   return detail::finished(std::move(source));
 }
@@ -128,6 +175,15 @@ RILL_DECL void Fusion::evaluate(const Pointer& source, const Elements& target) {
     throw ShapeError("cannot copy from the shape " + core::to_string(source->extents) + " to the shape " +
                      core::to_string(extents) + "; make them equal with view() or resized()");
   if (source->kind == Source::Kind::Memory) return target.copy_from(source->elements);
+  if (source->run > 1 && extents.count() >= detail::least_in_runs && source->type->size <= 8 &&
+      target.is_contiguous()) {
+    source->is_consumed = true;
+    if (const Pointer flat = Source::reshaped(source, {1, {extents.count()}})) {
+      const std::int64_t whole = extents.count() / source->run * source->run;
+      detail::evaluate_runs(flat, target, {0, whole}, source->run);
+      return detail::evaluate_runs(flat, target, {whole, extents.count()}, 1);
+    }
+  }
   static KernelState& state = *new KernelState(__FILE__, __LINE__);
   const Elements written = extents.rank == 0 ? target.reshaped({1, {1}}) : target;
   Draft draft(target.storage().get());
@@ -135,11 +191,7 @@ RILL_DECL void Fusion::evaluate(const Pointer& source, const Elements& target) {
   Reader reader(source, true);
   draft.add(reader);
   const std::uint32_t out = draft.add(written, *source->type, ir::Access::Out);
-  std::vector<ir::Ref> leaves(source->type->leaves.size());
-  reader.read({}, leaves.data());
-  std::vector<dsl::Slot> slots(leaves.size());
-  dsl::emit::locate(*source->type, {draft.builder().own(out), 0}, slots.data());
-  dsl::emit::store(*source->type, slots.data(), leaves.data());
+  detail::copy_element(reader, {}, {draft.builder().own(out), 0});
   draft.run(state, written.layout().extents);
 }
 

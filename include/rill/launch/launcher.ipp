@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rill/core/error.hpp>
+#include <rill/core/recycled.hpp>
 #include <rill/ir/builder.hpp>
 #include <rill/launch/launcher.hpp>
 #include <rill/launch/retry.hpp>
@@ -74,10 +75,11 @@ RILL_DECL void Launcher::freeze(const Body& blank) {
 }
 
 RILL_DECL std::string Launcher::perform(Action action, const Body& body) const {
-  Call call{.required = domain_, .domain = domain_};
+  const core::Recycled<Call> held;
+  Call& call = *held;
+  call.required = call.domain = domain_;
   for (Binding* binding : body.bindings) binding->survey(call);
   call.placement = place(call.storage);
-  call.buffers.reserve(body.bindings.size());
   for (Binding* binding : body.bindings) binding->supply(call);
 
   std::string text;

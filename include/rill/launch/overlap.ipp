@@ -69,6 +69,7 @@ RILL_DECL bool overlap(const core::Layout& a, std::int64_t a_size, const core::L
   if (a.extents.count() == 0 || b.extents.count() == 0 || b_end <= a.offset ||
       core::end_offset(a, a_size) <= b.offset)
     return false;
+  if (a.offset == b.offset) return true;
   // Steps forward from a's first byte and backward from b's last one meet at any common byte.
   detail::StrideSum sum(a_size + b_size - 2);
   sum.add(a);

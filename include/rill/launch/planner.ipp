@@ -42,16 +42,73 @@ struct Planner::State {
                               entry.kernel.memories[slot].access == ir::Access::Stream && !use.has_members});
   }
 
+  /// Most launches differ from the one before in nothing but their buffers' contents and their scalars.
+  [[nodiscard]] bool has_last_shapes(const LaunchValues& values) const {
+    return variants != nullptr && values.domain == domain && values.shares_memory == form.shares_memory &&
+           std::ranges::equal(values.layouts, layouts);
+  }
+
+  void pack(const ir::Parameter& scalar, std::size_t offset) {
+    const std::int64_t bits = facts.value(scalar);
+    std::memcpy(&dispatch.scalars[offset], &bits, static_cast<std::size_t>(core::size_of(scalar.type)));
+  }
+
+  void plan(const LaunchValues& values) {
+    using passes::ParameterKind;
+    Entry& entry = entries.front();
+    variants = nullptr;
+    domain = values.domain;
+    layouts.assign(values.layouts.begin(), values.layouts.end());
+    layout_of.clear();
+    const core::Layout* next = layouts.data();
+    for (const ir::Memory& memory : entry.kernel.memories)
+      layout_of.push_back(memory.is_buffer() ? next++ : nullptr);
+    facts.form = &form;
+    facts.layouts = layout_of;
+    find_form(entry.usage, values, target.plan, form, facts);
+
+    std::list<Variants>::iterator found = std::ranges::find(entry.forms, form, &Variants::form);
+    if (found == entry.forms.end()) found = entry.forms.emplace(entry.forms.begin(), form);
+    choice = found->choose(entry.kernel, entry.usage, facts, target);
+    if (choice.variant == nullptr)
+      throw InternalError("a program does not fit the launch that it was made for");
+    const Variant& variant = *choice.variant;
+    facts[ParameterKind::Launched][0] = passes::groups_to_launch(facts, variant.lowered.privatises, target);
+
+    dispatch.slots = passes::limit_to_slots(facts, entry.usage, variant.lowered.tile);
+    if (dispatch.program != variant.program) dispatch.program = variant.program;
+    dispatch.groups = static_cast<std::size_t>(facts[ParameterKind::Launched][0]);
+    dispatch.may_fault = !variant.lowered.sites.empty() &&
+                         (variant.lowered.interior_may_fault || choice.proved != facts.instances());
+    dispatch.scalars.resize(variant.scalar_bytes);
+    loose_scalars.clear();
+    std::size_t offset = 0;
+    for (const ir::Parameter& scalar : variant.scalars) {
+      if (scalar.kind == ParameterKind::Argument || scalar.kind == ParameterKind::Literal ||
+          scalar.kind == ParameterKind::FaultSlot)
+        loose_scalars.emplace_back(scalar, offset);
+      else
+        pack(scalar, offset);
+      offset += static_cast<std::size_t>(core::size_of(scalar.type));
+    }
+    variants = &*found;
+  }
+
   core::Target target;
   /// The selected one comes first.
   std::list<Entry> entries;
 
-  // Kept between launches so that a launch allocates nothing.
+  // The last plan. `variants` is null unless it is complete, and for the selected entry.
+  Variants* variants = nullptr;
+  core::Extents domain;
+  std::vector<core::Layout> layouts;
   passes::Form form;
   passes::Facts facts;
-  std::vector<const core::Layout*> layouts;
+  std::vector<const core::Layout*> layout_of;
   Variants::Choice choice;
   Dispatch dispatch;
+  /// The scalars that do not follow from the shapes, each with its offset.
+  std::vector<std::pair<ir::Parameter, std::size_t>> loose_scalars;
 };
 
 RILL_DECL Planner::Planner(const core::Target& target) : state_(std::make_unique<State>()) {
@@ -62,9 +119,10 @@ RILL_DECL Planner::~Planner() = default;
 RILL_DECL std::span<const BufferUse> Planner::select(const ir::Kernel& trace) {
   std::list<State::Entry>& entries = state_->entries;
   state_->facts.trace = &trace;
-  state_->choice = {};
   for (std::list<State::Entry>::iterator entry = entries.begin(); entry != entries.end(); ++entry) {
     const Structure::Match match = entry->structure.match(trace);
+    if (match == Structure::Match::Same && entry == entries.begin()) return entry->uses;
+    state_->variants = nullptr;
     if (match == Structure::Match::Different) continue;
     if (match == Structure::Match::NewLiterals) {
       entry->structure.admit(trace);
@@ -109,50 +167,17 @@ RILL_DECL void Planner::check(const LaunchValues& values) const {
 }
 
 RILL_DECL const Dispatch& Planner::dispatch(const LaunchValues& values) {
-  using passes::ParameterKind;
   State& state = *state_;
-  State::Entry& entry = state.entries.front();
   passes::Facts& facts = state.facts;
-  state.layouts.clear();
-  const core::Layout* next = values.layouts.data();
-  for (const ir::Memory& memory : entry.kernel.memories)
-    state.layouts.push_back(memory.is_buffer() ? next++ : nullptr);
-  facts.form = &state.form;
-  facts.layouts = state.layouts;
   facts.arguments = values.arguments;
-  facts[ParameterKind::FaultSlot][0] = values.fault_slot;
-  find_form(entry.usage, values, state.target.plan, state.form, facts);
-
-  std::list<Variants>::iterator variants = std::ranges::find(entry.forms, state.form, &Variants::form);
-  if (variants == entry.forms.end()) variants = entry.forms.emplace(entry.forms.begin(), state.form);
-  state.choice = variants->choose(entry.kernel, entry.usage, facts, state.target);
-  if (state.choice.variant == nullptr)
-    throw InternalError("a program does not fit the launch that it was made for");
-  const Variant& variant = *state.choice.variant;
-  facts[ParameterKind::Launched][0] =
-      passes::groups_to_launch(facts, variant.lowered.privatises, state.target);
-
-  Dispatch& dispatch = state.dispatch;
-  dispatch.slots = passes::limit_to_slots(facts, entry.usage, variant.lowered.tile);
-  if (dispatch.program != variant.program) dispatch.program = variant.program;
-  dispatch.groups = static_cast<std::size_t>(facts[ParameterKind::Launched][0]);
-  dispatch.may_fault = !variant.lowered.sites.empty() &&
-                       (variant.lowered.interior_may_fault || state.choice.proved != facts.instances());
-  // Each value is copied as 8 bytes, of which the next overwrites the excess.
-  dispatch.scalars.resize(variant.scalar_bytes + 8);
-  std::byte* place = dispatch.scalars.data();
-  for (const ir::Parameter& scalar : variant.scalars) {
-    const std::int64_t bits = facts.value(scalar);
-    std::memcpy(place, &bits, sizeof bits);
-    place += core::size_of(scalar.type);
-  }
-  dispatch.scalars.resize(variant.scalar_bytes);
-  return dispatch;
+  facts[passes::ParameterKind::FaultSlot][0] = values.fault_slot;
+  if (!state.has_last_shapes(values) || !state.variants->still_holds(state.choice, facts)) state.plan(values);
+  for (const auto& [scalar, offset] : state.loose_scalars) state.pack(scalar, offset);
+  return state.dispatch;
 }
 
 RILL_DECL std::string Planner::explain() const {
-  return state_->choice.variant == nullptr ? "nothing runs\n"
-                                           : launch::explain(state_->choice, state_->facts.instances());
+  return launch::explain(state_->choice, state_->facts.instances());
 }
 
 } // namespace rill::launch

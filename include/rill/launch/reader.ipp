@@ -237,8 +237,7 @@ RILL_DECL dsl::Cursor GatherReader::seed(std::int32_t parameter) {
   const bool is_stored = source().kind == Source::Kind::Memory;
   if (!is_stored) declare(parameter);
   ir::Memory memory = dsl::emit::memory_of(is_stored ? *source().type : types::description<int>,
-                                           ir::Access::Gather, source().extents.rank);
-  memory.edge = edge_;
+                                           ir::Access::Gather, source().extents.rank, edge_);
   memory.parameter = parameter;
   outline_ = ir::Builder::current().add_memory(memory);
   return is_stored ? dsl::Cursor::whole(outline_) : dsl::Cursor{.computed = this};

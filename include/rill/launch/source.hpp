@@ -33,7 +33,8 @@ public:
   /// Reads `elements` when it is consumed; pass a snapshot to keep their present contents.
   RILL_DECL static Pointer memory(Elements elements, const types::Description& type);
   RILL_DECL static Pointer constant(const void* value, const types::Description& type);
-  RILL_DECL static Pointer index(const core::Extents& extents, const types::Description& type);
+  RILL_DECL static Pointer index(const core::Extents& extents, const types::Description& type,
+                                 std::int64_t run = 1);
   /// The same elements in another shape, or with two dimensions swapped. Null unless that costs nothing.
   RILL_DECL static Pointer reshaped(const Pointer& input, const core::Extents& extents);
   RILL_DECL static Pointer transposed(const Pointer& input, std::size_t first, std::size_t second);
@@ -55,6 +56,9 @@ public:
   std::vector<Pointer> inputs;
   /// The first that it reads, if any.
   runtime::Storage* storage = nullptr;
+
+  /// So many neighbours share most of their work, if one instance computes them all. 0 forbids that.
+  std::int64_t run = 1;
 
   /// What it adds to a kernel, at most.
   struct Cost {

@@ -29,6 +29,7 @@ Source::Pointer rebuilt(const Source::Pointer& input, const core::Extents& exten
   copy->routine = input->routine;
   copy->storage = input->storage;
   copy->cost = input->cost;
+  copy->run = input->run;
   done.emplace_back(input.get(), copy);
   return copy;
 }
@@ -68,15 +69,18 @@ RILL_DECL Source::Pointer Source::constant(const void* value, const types::Descr
   return source;
 }
 
-RILL_DECL Source::Pointer Source::index(const core::Extents& extents, const types::Description& type) {
+RILL_DECL Source::Pointer Source::index(const core::Extents& extents, const types::Description& type,
+                                        std::int64_t run) {
   core::validate(extents);
-  return std::make_shared<Source>(Kind::Index, type, extents);
+  const std::shared_ptr<Source> source = std::make_shared<Source>(Kind::Index, type, extents);
+  source->run = run;
+  return source;
 }
 
 RILL_DECL Source::Pointer Source::reshaped(const Pointer& input, const core::Extents& extents) {
   if (input->extents == extents) return input;
   const auto leaf = [&](const Source& source) -> Pointer {
-    if (source.kind == Kind::Index) return index(extents, *source.type);
+    if (source.kind == Kind::Index) return index(extents, *source.type, source.run);
     if (source.kind != Kind::Memory || !detail::is_evenly_spaced(source.elements)) return nullptr;
     return memory(source.elements.reshaped(extents), *source.type);
   };

@@ -8,7 +8,6 @@
 
 #include <cstddef>
 #include <cstring>
-#include <type_traits>
 #include <vector>
 
 namespace rill::launch {
@@ -21,15 +20,11 @@ public:
 
   /// Compares every node, so that no two kernels can ever share a program by accident.
   [[nodiscard]] Match match(const ir::Kernel& trace) const {
-    if (trace.size() != trace_.size() || trace.memories != trace_.memories || trace.texts != trace_.texts ||
-        trace.group != trace_.group || trace.fast_math != trace_.fast_math)
-      return Match::Different;
-    static_assert(std::has_unique_object_representations_v<ir::Node>);
+    if (trace.size() != trace_.size() || !ir::have_same_frame(trace, trace_)) return Match::Different;
     Match result = Match::Same;
-    if (std::memcmp(trace.nodes.data(), trace_.nodes.data(), trace.size() * sizeof(ir::Node)) == 0)
-      return result;
+    if (ir::have_same_nodes(trace, trace_)) return result;
     for (ir::Id id = 1; id < trace.size(); ++id) {
-      if (trace[id] == trace_[id]) continue;
+      if (std::memcmp(&trace[id], &trace_[id], sizeof(ir::Node)) == 0) continue;
       if (trace[id].op != ir::Op::Literal || trace_[id].op != ir::Op::Literal ||
           trace[id].type != trace_[id].type)
         return Match::Different;

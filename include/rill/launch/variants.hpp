@@ -26,9 +26,11 @@ struct Variant {
   /// The domain for which it was last found to be the best.
   core::Coordinates suits{};
 
-  /// The last interior, and the values of the slice's parameters and the domain that gave it.
-  passes::Box interior;
-  std::vector<std::int64_t> inputs;
+  /// The parameters that the interior depends on.
+  std::vector<ir::Parameter> assumed{};
+  /// The last interior, and the domain and the values of those parameters that gave it.
+  passes::Box interior{};
+  std::vector<std::int64_t> inputs{};
 };
 
 class Variants {
@@ -46,6 +48,8 @@ public:
   /// Lays the launch out in `facts` for the variant that it gives.
   Choice choose(const ir::Kernel& kernel, const passes::Usage& usage, passes::Facts& facts,
                 const core::Target& target) {
+    reviewing_ = nullptr;
+    has_just_made_ = false;
     if (usage.carries != 0) return choose_for_reduction(kernel, usage, facts, target);
     const std::int64_t instances = facts.instances();
     const auto is_good = [&](const Choice& choice) { return choice.tiled >= instances - instances / 4; };
@@ -59,12 +63,23 @@ public:
       // A Group's tile does not depend on the domain.
       const bool may_gain =
           kernel.group.rank == 0 && best.variant->suits != facts[passes::ParameterKind::Domain];
-      if (!is_good(best) || may_gain)
-        review.effort += static_cast<double>(instances) * best.variant->lowered.tile.effort;
-      if (review.effort < review.due) return tried == 1 ? best : fit(promote(best.variant), facts, target);
+      if (!is_good(best) || may_gain) reviewing_ = &review;
+      if (!falls_due(*best.variant, facts))
+        return tried == 1 ? best : fit(promote(best.variant), facts, target);
       review = {0, std::max(2 * review.due, Review{}.due)};
     }
     return fit(make(kernel, usage, facts, target), facts, target);
+  }
+
+  /// Whether the last choice holds, as it was laid out, for another launch with the same domain and layouts.
+  bool still_holds(const Choice& last, const passes::Facts& facts) {
+    const Variant& variant = *last.variant;
+    if (has_just_made_ || &variant != all_.front().get() || !last.is_aligned || !is_aligned(variant, facts))
+      return false;
+    const std::int64_t* input = variant.inputs.data() + core::max_rank;
+    for (const ir::Parameter& parameter : variant.assumed)
+      if (facts.value(parameter) != *input++) return false;
+    return !falls_due(variant, facts);
   }
 
   passes::Form form;
@@ -78,6 +93,18 @@ private:
     double effort = 0;
     double due = 4e8;
   };
+
+  bool falls_due(const Variant& variant, const passes::Facts& facts) {
+    if (reviewing_ == nullptr) return false;
+    reviewing_->effort += static_cast<double>(facts.instances()) * variant.lowered.tile.effort;
+    return reviewing_->effort >= reviewing_->due;
+  }
+
+  static bool is_aligned(const Variant& variant, const passes::Facts& facts) {
+    return std::ranges::all_of(variant.lowered.congruences, [&](const passes::Congruence& one) {
+      return one.actual(facts) == one.residue;
+    });
+  }
 
   /// The order of a float sum follows the tile, so earlier launches must have no say in it.
   Choice choose_for_reduction(const ir::Kernel& kernel, const passes::Usage& usage, passes::Facts& facts,
@@ -99,16 +126,14 @@ private:
     const passes::Lowered& lowered = variant.lowered;
     const core::Coordinates& domain = facts[passes::ParameterKind::Domain];
     inputs_.assign(domain.begin(), domain.end());
-    for (const ir::Node& node : lowered.assumptions.slice)
-      if (node.op == ir::Op::Parameter) inputs_.push_back(facts.value(ir::Parameter::of(node)));
+    for (const ir::Parameter& parameter : variant.assumed) inputs_.push_back(facts.value(parameter));
     if (inputs_ != variant.inputs) {
       variant.interior = lowered.assumptions.interior(facts, ranges_);
       variant.inputs = inputs_;
     }
     Choice choice{&variant, passes::lay_out(facts, lowered.tile, variant.interior, target),
                   variant.interior.count(form.rank)};
-    choice.is_aligned = std::ranges::all_of(
-        lowered.congruences, [&](const passes::Congruence& one) { return one.actual(facts) == one.residue; });
+    choice.is_aligned = is_aligned(variant, facts);
     if (!choice.is_aligned) choice.tiled = passes::lay_out(facts, lowered.tile, {}, target);
     return lowered.tile.has_edges || choice.tiled == facts.instances() ? choice : Choice{};
   }
@@ -147,20 +172,24 @@ private:
                           [](const ir::Memory& memory) { return memory.is_buffer(); })));
     }
     if (all_.size() == most_variants) all_.pop_back();
-    all_.insert(all_.begin(), std::make_unique<Variant>(Variant{std::move(lowered),
-                                                                std::move(printed.signature.scalars),
-                                                                printed.signature.scalar_bytes,
-                                                                std::move(program),
-                                                                suits,
-                                                                {},
-                                                                {}}));
-    return *all_.front();
+    all_.insert(all_.begin(), std::make_unique<Variant>(
+                                  Variant{std::move(lowered), std::move(printed.signature.scalars),
+                                          printed.signature.scalar_bytes, std::move(program), suits}));
+    has_just_made_ = true;
+    Variant& made = *all_.front();
+    for (const ir::Node& node : made.lowered.assumptions.slice)
+      if (node.op == ir::Op::Parameter) made.assumed.push_back(ir::Parameter::of(node));
+    return made;
   }
 
   /// The most recently used comes first.
   std::vector<std::unique_ptr<Variant>> all_;
   Review tuning_;
   Review coverage_;
+  /// The one that launches like the last count towards, if any.
+  Review* reviewing_ = nullptr;
+  /// So the last choice has not yet been judged.
+  bool has_just_made_ = false;
   passes::Ranges ranges_;
   std::vector<std::int64_t> inputs_;
 };
