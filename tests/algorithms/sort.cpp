@@ -105,6 +105,7 @@ TEST_CASE("sorts and searches as the manual shows them", "[oclgrind][sanitize]")
 TEST_CASE("every length is sorted stably by the same programs") {
   const PlanScope plan(GENERATE(both_plans()));
   check_sort_by_key(hard_keys<int>(20000));
+  check_sort_by_key(hard_keys<int>(70001));
   const std::int64_t compiles = stats().compiles;
   for (const int length : lengths) check_sort_by_key(hard_keys<int>(length));
   constexpr int length = 1 << 16;
@@ -133,6 +134,21 @@ TEST_CASE("numbers of every width sort in both directions and keep their bits") 
     sort_by_key(twins.clone(), twins);
     CHECK(difference(twins, arranged(wide, stable_order(wide))) == nowhere);
   }
+}
+
+TEST_CASE("keys of any distribution are sorted stably") {
+  constexpr int length = 150001;
+  const auto bell = [](int i) { return static_cast<int>(noise(i) % 5000 + noise(-i) % 5000) - 5000; };
+  check_sort_by_key(table(length, bell));
+  // A few lie far out, or the highest bits of a bucket tell little.
+  check_sort_by_key(table(length, [&](int i) { return i % 9973 == 0 ? any_bits<int>(i) : bell(i); }));
+  check_sort_by_key(table(length, [](int i) { return any_bits<int>(i % 300) ^ (i % 7); }));
+  check_sort_by_key(table(3000, [](int i) { return i == 0 ? -1 << 30 : any_bits<std::uint8_t>(i); }));
+
+  const std::vector<double> odd = hard_keys<double>(length);
+  check_sort(table(length, [&](int i) {
+    return i % 997 == 0 ? odd[static_cast<std::size_t>(i)] : bell(i) * (i % 2 == 0 ? 0.1 : -0.3);
+  }));
 }
 
 TEST_CASE("the plain plan sorts too") {

@@ -66,12 +66,16 @@ inline void sort_shuttling(const Task& task, Shuttle& from, const dsl::Routine* 
       std::swap(from, to);
     }
   };
-  if (!order)
+  if (!order) {
     MergeSort(task, *less, from).run(from, to);
-  else if (style_of(*task.target) == Style::Serial)
-    run(SerialRadix(task, *order, from));
-  else
+  } else if (style_of(*task.target) != Style::Serial) {
     run(TiledRadix(task, *order, from));
+  } else if (task.length > tuning::longest_single_sort) {
+    run(SerialRadix(task, *order, from));
+  } else {
+    RunSort::run(task, *order, from, to, nullptr);
+    std::swap(from, to);
+  }
 }
 
 inline void gather(const Task& task, const Column& values, const Column& positions, const Elements& result) {

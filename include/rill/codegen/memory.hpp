@@ -13,7 +13,8 @@ class MemoryAccess {
 public:
   MemoryAccess(Prelude& prelude, const Pointers& pointers, const ir::Kernel& kernel, const Node& node)
       : prelude_(prelude), node_(node), index_(kernel[node.in[0]]), is_masked_(kernel[node.in[1]].lanes > 1),
-        holds_indices_(kernel.memories[node.slot].holds_indices), space_(pointers.space(node.slot)),
+        holds_indices_(kernel.memories[node.slot].holds_indices),
+        is_packed_(kernel.memories[node.slot].is_packed), space_(pointers.space(node.slot)),
         pointer_(pointers.typed(prelude, node)), vector_(type_name(node.type, node.lanes)) {}
 
   std::string read(const Operands& in) {
@@ -236,18 +237,34 @@ $2
                   avx512(has_word_indices()), portable);
   }
 
+  /// Packs in a register, since AMD's processors are slow to do it on the way to memory.
+  [[nodiscard]] std::string packed_store() const {
+    const bool is_wide = core::size_of(node_.type) == 8;
+    const std::string bits = type_name(core::signed_type(node_.type), node_.lanes);
+    const auto part = [&](const std::string& data, const std::string& lanes) {
+      const std::string kind = is_wide ? "di512_mask(" : "si512_mask(";
+      return "\n  __builtin_ia32_storedqu" + kind + "(void*)(size_t)p, __builtin_ia32_compress" + kind +
+             data + ", " + data + ", " + lanes + "), (1 << __builtin_popcount(" + lanes +
+             ")) - 1);\n  p += __builtin_popcount(" + lanes + ");";
+    };
+    return "  const ushort lanes = __builtin_ia32_cvtd2mask512(mask);\n  const " + bits + " data = as_" +
+           bits + "(value);\n  p += index.s0;" +
+           (is_wide ? part("data.lo", "(uchar)lanes") + part("data.hi", "(uchar)(lanes >> 8)")
+                    : part("data", "lanes"));
+  }
+
   std::string scatter() {
-    return helper("scatter", R"(void $F($S $T* p, $I index, $V value, $M mask) {
-#if $1
-  __builtin_ia32_scattersiv16si((void*)(size_t)p, __builtin_ia32_cvtd2mask512(mask), index, as_int16(value), 4);
-#else
-$2
-#endif
-})",
-                  avx512(has_word_indices()), joined(node_.lanes, "\n", [](int k) {
-                    return "  if (mask" + lane_name(k) + ") p[index" + lane_name(k) + "] = value" +
-                           lane_name(k) + ";";
-                  }));
+    const std::string native =
+        is_packed_
+            ? packed_store()
+            : "  __builtin_ia32_scattersiv16si((void*)(size_t)p, __builtin_ia32_cvtd2mask512(mask), index, "
+              "as_int16(value), 4);";
+    return helper(
+        is_packed_ ? "pack" : "scatter",
+        "void $F($S $T* p, $I index, $V value, $M mask) {\n#if $1\n" + native + "\n#else\n$2\n#endif\n}",
+        avx512(is_packed_ || has_word_indices()), joined(node_.lanes, "\n", [](int k) {
+          return "  if (mask" + lane_name(k) + ") p[index" + lane_name(k) + "] = value" + lane_name(k) + ";";
+        }));
   }
 
   Prelude& prelude_;
@@ -255,6 +272,7 @@ $2
   const Node& index_;
   bool is_masked_;
   bool holds_indices_;
+  bool is_packed_;
   std::string space_;
   std::string pointer_;
   std::string vector_;

@@ -175,6 +175,7 @@ private:
       return (varies_[node.in[0]] & across_) == 0 && combines_lanes(node, is_used_[id]) ? 20.0
                                                                                         : 14.0 * lanes_;
     const ir::Memory& memory = kernel_.memories[node.slot];
+    if (memory.is_packed) return 4;
     if (is_widened_ && memory.access == ir::Access::Array) {
       if ((varies_[node.in[0]] & across_) == 0) return 1.5;
       const std::int64_t count = memory.bytes() / core::size_of(node.type);

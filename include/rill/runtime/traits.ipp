@@ -52,6 +52,7 @@ RILL_DECL Traits::Traits(cl_device_id device) : id(device) {
   constexpr cl_device_info warp_size = 0x4003;
   const bool is_intel_cpu = is_cpu && platform.starts_with("Intel");
   const bool is_nvidia = platform == "NVIDIA CUDA" && has("cl_nv_device_attribute_query");
+  const int lanes = static_cast<int>(std::max(1U, word(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)));
 
   for (const Plan plan : {Plan::Plain, Plan::Cpu, Plan::Gpu})
     targets[static_cast<std::size_t>(plan)] = {
@@ -63,7 +64,8 @@ RILL_DECL Traits::Traits(cl_device_id device) : id(device) {
         .vectorises_itself = is_intel_cpu,
         .repeats_loads = compiles_at_launch && std::atoi(text(CL_DRIVER_VERSION).c_str()) >= 7,
         .runs_items_in_turn = compiles_at_launch && is_cpu,
-        .lanes = static_cast<int>(std::max(1U, word(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT))),
+        .packs_lanes = compiles_at_launch && is_cpu && lanes == 16,
+        .lanes = lanes,
         .compute_units = static_cast<int>(std::max(1U, word(CL_DEVICE_MAX_COMPUTE_UNITS))),
         .max_group_size = size(CL_DEVICE_MAX_WORK_GROUP_SIZE),
         .shared_bytes = bits(CL_DEVICE_LOCAL_MEM_SIZE),

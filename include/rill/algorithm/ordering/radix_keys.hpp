@@ -33,8 +33,10 @@ public:
   [[nodiscard]] Word of(Word key, Word shift) const { return (ordered(key) >> shift).as(Type::I32) & mask_; }
   /// A key whose digits are all the greatest.
   [[nodiscard]] Word last_key() const { return order_.is_real() ? flip_.like(-1) : ~flip_; }
-
-private:
+  void note(Step& step) const { step.note({mask_, order_.is_real(), order_.sign_bit(), order_.infinity()}); }
+  /// The bits of a float, negated if the order descends.
+  [[nodiscard]] Word ascending(Word key) const { return key ^ (flip_ & order_.sign_bit()); }
+  /// An unsigned number that has the key's place in the order.
   [[nodiscard]] Word ordered(Word key) const {
     if (!order_.is_real()) return key ^ flip_;
     const Word middle = key.like(order_.sign_bit());
@@ -43,6 +45,7 @@ private:
                   choose((key ^ flip_) >= middle, middle - magnitude, middle + magnitude));
   }
 
+private:
   KeyOrder order_;
   std::int64_t mask_;
   Word flip_;

@@ -49,6 +49,26 @@ private:
   static constexpr std::int64_t own_count = 1;
   static constexpr std::int64_t running_count = 2;
 
+  struct Route {
+    Memory from;
+    Memory to;
+  };
+  /// The buffers and arguments of a launch.
+  struct Operands {
+    Digits digits;
+    Word shift;
+    /// Where the totals of this pass start.
+    Word first_total;
+    Memory table;
+    Memory totals;
+    Word tiles;
+    /// An argument, which keeps the driver from unrolling a loop with barriers.
+    Word rows;
+    Word moves;
+    Route keys;
+    std::optional<Route> values;
+  };
+
   [[nodiscard]] std::int64_t passes() const { return divide_up(core::bits_of(order_.leaf.type), bits); }
   [[nodiscard]] std::int64_t choose_rows(bool has_values) const {
     const std::int64_t counters = 2 * radix_ / core::warp_size + 2;
@@ -141,14 +161,33 @@ private:
 
   void launch(const Shuttle& from, const Shuttle& to, int shift, const Elements& entries, bool moves) const {
     Step step(task_, radix_);
-    const Digits digits(step, order_, bits);
-    const Word place = step.argument(order_.bits_type(), shift);
-    const auto digit_of = [&](const Item& key) { return digits.of(Word{key[0]}, place); };
-    const Memory table = step.write(entries, description_of(has_warps_ ? status_ : task_.index));
-    const Word tiles = step.position(tiles_);
+    const auto route = [&](const Column& source, const Column& target) {
+      return Route{step.read(source.elements, *source.type), step.write(target.elements, *target.type)};
+    };
+    const Operands operands{{step, order_, bits},
+                            step.argument(order_.bits_type(), shift),
+                            step.position(shift / bits * radix_),
+                            step.write(entries, description_of(has_warps_ ? status_ : task_.index)),
+                            step.read(totals_, types::description<std::uint64_t>),
+                            step.position(tiles_),
+                            step.argument(Type::I32, tiling_.rows),
+                            step.flag(moves),
+                            route(from.keys, to.keys),
+                            from.values ? std::optional(route(*from.values, *to.values)) : std::nullopt};
+    const auto probe = [&] {
+      operands.digits.note(step);
+      tiling_.note(step);
+    };
+    step.run(tiles_, probe, [&] { sort_tile(step, operands); });
+  }
+
+  void sort_tile(const Step& step, const Operands& given) const {
+    const auto digit_of = [&](const Item& key) { return given.digits.of(Word{key[0]}, given.shift); };
+    const Memory& table = given.table;
+    const Word tiles = given.tiles;
     const Word first = step.group * tiling_.tile();
     const Tile tile(tiling_, step.local, first, step.length - first);
-    const Cells keys = load(tile, step.read(from.keys.elements, *from.keys.type), {digits.last_key().ref});
+    const Cells keys = load(tile, given.keys.from, {given.digits.last_key().ref});
 
     // Count each team's digits.
     const Memory next = local(ir::Access::Shared, Type::I32, tiling_.teams() * radix_);
@@ -175,7 +214,7 @@ private:
     if (has_warps_) {
       when(step.group > 0, [&] { table.atomic(ir::AtomicOp::Exchange, entry, tagged(count, own_count)); });
     } else {
-      when(!step.flag(moves), [&] {
+      when(!given.moves, [&] {
         table.set(entry, count);
         builder().end_instance_early();
       });
@@ -185,10 +224,9 @@ private:
            [&](Word team) { next.set(team * radix_ + step.local, start + earlier_teams[team]); });
     const Counter target(start.fitted(task_.index));
     if (has_warps_) {
-      const Memory totals = step.read(totals_, types::description<std::uint64_t>);
-      const Word own_total = step.position(shift / bits * radix_) + digit;
+      const Word own_total = given.first_total + digit;
       when((step.group == 0) & (tiles > 1), [&] {
-        target.set(sum_before(step, tile, totals[own_total].as(task_.index)));
+        target.set(sum_before(step, tile, given.totals[own_total].as(task_.index)));
         table.atomic(ir::AtomicOp::Exchange, entry, tagged(*target + count, running_count));
       });
     }
@@ -205,7 +243,7 @@ private:
     if (has_warps_)
       repeat(0, tiling_.rows, rank_row);
     else
-      loop(number(0), step.argument(Type::I32, tiling_.rows), rank_row);
+      loop(number(0), given.rows, rank_row);
     const Memory shifts = local(ir::Access::Shared, task_.index, radix_);
     if (has_warps_)
       when(step.group > 0, [&] { target.set(look_back(table, entry, count)); });
@@ -216,26 +254,23 @@ private:
 
     // Write it. The padding has sorted to its end.
     const Memory targets = local(ir::Access::Array, task_.index, tiling_.rows);
-    const auto write = [&](const Column& column, bool is_key) {
-      const Memory result = step.write(column.elements, *column.type);
+    const auto write = [&](const Memory& result, bool is_key) {
       repeat(0, tiling_.rows, [&](Word row) {
         const Word k = row * radix_ + step.local;
-        const Item item = from_words(sorted[k], types_of(*column.type));
+        const Item item = from_words(sorted[k], types_of(*result.type));
         if (is_key) targets.set(row, past(shifts[digit_of(item)], k));
         when(k < tile.count, [&] { result.store(targets[row], item); });
       });
     };
-    write(to.keys, true);
-    if (from.values) {
-      const Column& column = *from.values;
-      const Cells values =
-          load(tile, step.read(column.elements, *column.type), zeros(types_of(*column.type)));
+    write(given.keys.to, true);
+    if (given.values) {
+      const Memory& column = given.values->from;
+      const Cells values = load(tile, column, zeros(types_of(*column.type)));
       barrier();
       repeat(0, tiling_.rows, [&](Word row) { sorted.set(ranks[row], to_words(values[row])); });
       barrier();
-      write(*to.values, false);
+      write(given.values->to, false);
     }
-    step.run(tiles_);
   }
 
   const Task& task_;

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <forward_list>
+#include <initializer_list>
 #include <source_location>
 #include <string>
 
@@ -124,13 +125,17 @@ public:
     return {first, least(chunk, length - first).fitted(Type::I32)};
   }
 
-  void run(std::int64_t groups) {
+  /// With nothing more if the trace is complete, or else with the probe and the body of launch::Draft::run.
+  template <class... Rest>
+  void run(std::int64_t groups, const Rest&... rest) {
     for (ir::Memory& memory : builder().memories())
       if (memory.access == ir::Access::Gather) memory.lookahead = tuning::lookahead;
     // Instances write equal values to one place on purpose, and no caller's code can add a race.
     const RaceCheckScope unwatched(false);
-    draft_.run(*task_.state, {1, {groups * size_}});
+    draft_.run(*task_.state, {1, {groups * size_}}, rest...);
   }
+  void note(std::initializer_list<std::int64_t> numbers) { draft_.note(numbers); }
+  void note(const Item& item) { draft_.note(item); }
 
   Word group;
   Word local;

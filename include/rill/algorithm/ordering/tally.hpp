@@ -78,19 +78,20 @@ inline Elements tally_serially(const Task& task, const Source::Pointer& samples,
   return counts;
 }
 
-/// Each group counts in Shared memory if the bins fit there. Otherwise each instance adds its runs of equal
-/// bins straight to the result.
+/// Each group counts in Shared memory if the bins fit there, in as many copies as fit, which spreads a warp's
+/// updates over the banks. Otherwise each instance adds its runs of equal bins straight to the result.
 inline Elements tally_in_groups(const Task& task, const Source::Pointer& samples, Binning& binning,
                                 std::int64_t bins) {
   const core::Target& target = *task.target;
   const Types types = types_of(*samples->type);
   const Tiling tiling = Tiling::of_warps(
-      power_within(tuning::warp_group, core::warp_size, target.max_group_size), tuning::tally_words, types);
+      power_within(tuning::tally_group, core::warp_size, target.max_group_size), tuning::tally_words, types);
   const Chunks chunks(task.length, tiling.tile(),
                       std::max(tiling.tile(), std::min(bins, tuning::shortest_chunk)),
-                      tuning::groups_for_each_unit * target.compute_units);
-  const std::int64_t cells =
-      bins <= tuning::few_bins ? tuning::few_bins + 1 : usable_shared_bytes(target) / 4;
+                      tuning::tally_groups_for_each_unit * target.compute_units);
+  const std::int64_t room = usable_shared_bytes(target) / 4;
+  const std::int64_t cells = bins < tuning::tally_cells ? std::min(room, tuning::tally_cells) : room;
+  const bool is_shared = bins < cells;
   Elements counts = cleared(task.device, bins, types::description<std::uint64_t>);
 
   Step step(task, tiling.size);
@@ -98,6 +99,10 @@ inline Elements tally_in_groups(const Task& task, const Source::Pointer& samples
   binning.declare(step);
   const Memory result = step.write(counts, types::description<std::uint64_t>);
   const Word limit = step.argument(Type::I32, bins);
+  const Word copies = step.argument(
+      Type::I32, power_within(std::min(cells, chunks.length / 4) / (bins + 1), 1, core::warp_size));
+  const Step::Share chunk = step.share(chunks);
+  const Word one = constant(Type::U32, 1);
   const auto add_to_result = [&](Word bin, Word count) {
     when((bin < limit) & (count != 0), [&] {
       const auto add = [&](std::int64_t offset, Word amount) {
@@ -110,26 +115,33 @@ inline Elements tally_in_groups(const Task& task, const Source::Pointer& samples
     });
   };
   const auto for_bins = [&](const auto& use) {
-    for_tiles(step.share(chunks), tiling.tile(), [&](Word first, Word count) {
+    const auto take = [&](const Item& sample) {
+      for (const Ref bin : binning.bins_of(sample)) use(Word{bin});
+    };
+    const Word in_tiles = chunk.count & -tiling.tile();
+    for_tiles({chunk.first, in_tiles}, tiling.tile(), [&](Word first, Word count) {
       const Tile tile(tiling, step.local, first, count);
-      const Cells items = tile.load(types, [&](Word index) { return input[index]; });
-      tile.each([&](Word row, Word k) {
-        when(tile.is_real(row, k), [&] {
-          for (const Ref bin : binning.bins_of(items[tile.slot(row, k)])) use(Word{bin});
-        });
-      });
+      const Cells items(ir::Access::Array, types, tiling.items());
+      tile.each([&](Word row, Word k) { items.set(tile.slot(row, k), input[tile.index(row, k)]); });
+      tile.each([&](Word row, Word k) { take(items[tile.slot(row, k)]); });
+    });
+    together(step, tiling.size, chunk.count - in_tiles,
+             [&](Word k) { take(input[past(chunk.first, in_tiles + k)]); });
+  };
+  const auto count_in_shared = [&] {
+    const Memory own = local(ir::Access::Shared, Type::U32, cells);
+    const Word copy = step.local & (copies - 1);
+    together(step, tiling.size, (limit + 1) * copies, [&](Word cell) { own.set(cell, one.like(0)); });
+    barrier();
+    for_bins([&](Word bin) { own.atomic(ir::AtomicOp::Add, bin * copies + copy, one); });
+    barrier();
+    together(step, tiling.size, limit, [&](Word bin) {
+      const Counter total(one.like(0));
+      loop(number(0), copies, [&](Word k) { total.add(own[bin * copies + (k ^ copy)]); });
+      add_to_result(bin, *total);
     });
   };
-
-  const Word one = constant(Type::U32, 1);
-  if (bins < cells) {
-    const Memory own = local(ir::Access::Shared, Type::U32, cells);
-    together(step, tiling.size, limit + 1, [&](Word bin) { own.set(bin, one.like(0)); });
-    barrier();
-    for_bins([&](Word bin) { own.atomic(ir::AtomicOp::Add, bin, one); });
-    barrier();
-    together(step, tiling.size, limit, [&](Word bin) { add_to_result(bin, own[bin]); });
-  } else {
+  const auto count_runs = [&] {
     const Counter latest(limit);
     const Counter run(one.like(0));
     for_bins([&](Word bin) {
@@ -141,8 +153,14 @@ inline Elements tally_in_groups(const Task& task, const Source::Pointer& samples
       run.add(one);
     });
     add_to_result(*latest, *run);
-  }
-  step.run(chunks.count);
+  };
+  const auto probe = [&] {
+    tiling.note(step);
+    step.note({is_shared, cells});
+    step.note(input[step.length]);
+    step.note(binning.bins_of(zeros(types)));
+  };
+  step.run(chunks.count, probe, [&] { is_shared ? count_in_shared() : count_runs(); });
   return counts;
 }
 

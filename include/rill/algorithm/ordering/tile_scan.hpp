@@ -82,6 +82,22 @@ private:
   }
   [[nodiscard]] Item operand(const Item& item) const { return part(item, 0, job_.operand_types.size()); }
 
+  /// Notes all that the kernels take from the job.
+  [[nodiscard]] auto probe(Step& step) const {
+    return [this, &step] {
+      tiling_.note(step);
+      step.note({job_.scatters});
+      step.note(job_.read(step.length));
+      step.note(job_.initial().value_or(Item()));
+      const Item left = zeros(job_.operand_types);
+      const Item right = zeros(job_.operand_types);
+      step.note(job_.combine(left, right));
+      const Item result = job_.finish(zeros(job_.item_types), left, right);
+      step.note(result);
+      job_.write(step.length, zeros(types_of(result)));
+    };
+  }
+
   /// The fold of what exists of `a` and `b`. It means nothing if neither does, or unless `is_needed`.
   [[nodiscard]] Item join(Word has_a, const Item& a, Word has_b, const Item& b, Word is_needed) const {
     const Holder fold(choose(has_a, a, b));
@@ -198,15 +214,16 @@ private:
     Step step(task_, tiling_.size);
     job_.declare(step);
     const LookBack earlier(step, board, tiles, job_.operand_types);
-    const Word first = step.group * tiling_.tile();
-    const Tile tile(tiling_, step.local, first, step.length - first);
-    const Folded folded = fold_teams(tile);
-    once([&] {
-      const Item total = scan_teams(tile, folded.teams);
-      when(tile.is_full, [&] { earlier.announce(total); });
+    step.run(tiles, probe(step), [&] {
+      const Word first = step.group * tiling_.tile();
+      const Tile tile(tiling_, step.local, first, step.length - first);
+      const Folded folded = fold_teams(tile);
+      once([&] {
+        const Item total = scan_teams(tile, folded.teams);
+        when(tile.is_full, [&] { earlier.announce(total); });
+      });
+      write_results(tile, folded, earlier.prefix(tile, op()));
     });
-    write_results(tile, folded, earlier.prefix(tile, op()));
-    step.run(tiles);
   }
 
   /// Finds the total of each chunk but the last, or else writes the results.
@@ -214,11 +231,15 @@ private:
     Step step(task_, tiling_.size);
     job_.declare(step);
     const Memory totals = step.write(chunk_totals, types::description<unsigned>);
-    const std::int64_t words = word_count(job_.operand_types);
     const Word is_writing = step.flag(writes);
     const Step::Share chunk = step.share(chunks);
-    const Word always = constant(Type::Bool, 1);
+    step.run(writes ? chunks.count : chunks.count - 1, probe(step),
+             [&] { take_chunk(step, chunk, totals, is_writing); });
+  }
 
+  void take_chunk(const Step& step, const Step::Share& chunk, const Memory& totals, Word is_writing) const {
+    const std::int64_t words = word_count(job_.operand_types);
+    const Word always = constant(Type::Bool, 1);
     const Holder base(zeros(job_.operand_types));
     once([&] {
       loop(step.group.like(0), choose(is_writing, step.group, step.group.like(0)), [&](Word earlier) {
@@ -246,7 +267,6 @@ private:
         for (const Ref word : to_words(*carried)) totals.set(step.group * words + k++, {word});
       });
     });
-    step.run(writes ? chunks.count : chunks.count - 1);
   }
 
   const Task& task_;

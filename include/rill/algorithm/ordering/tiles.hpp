@@ -23,6 +23,7 @@ struct Tiling {
     return {size, core::warp_size, items / run, run};
   }
 
+  void note(Step& step) const { step.note({size, team, rows, run}); }
   [[nodiscard]] std::int64_t teams() const { return size / team; }
   [[nodiscard]] std::int64_t items() const { return rows * run; }
   [[nodiscard]] std::int64_t tile() const { return size * items(); }
@@ -112,6 +113,25 @@ void in_batches(Word count, const Types& types, const Fetch& fetch, const Use& u
     repeat(0, batch, [&](Word k) { use(fetched[k]); });
   });
   loop(count & -batch, count, [&](Word k) { use(fetch(k.fitted(Type::I64))); });
+}
+
+/// The same for the scatter of a radix sort: calls `use(k, digit, place)`, with the place taken from `next`.
+template <class DigitAt, class Use>
+void in_radix_batches(Word count, const Memory& next, const DigitAt& digit_at, const Use& use) {
+  const auto take = [&](Word first, std::int64_t batch) {
+    const Memory digits = local(ir::Access::Array, Type::I32, batch);
+    const Memory places = local(ir::Access::Array, next.type->leaves[0].type, batch);
+    repeat(0, batch, [&](Word k) { digits.set(k, digit_at(past(first, k))); });
+    repeat(0, batch, [&](Word k) {
+      places.set(k, next[digits[k]]);
+      next.set(digits[k], places[k] + 1);
+    });
+    repeat(0, batch, [&](Word k) { use(past(first, k), digits[k], places[k]); });
+  };
+  const std::int64_t batch = tuning::radix_batch;
+  loop(number(0), count >> std::countr_zero(static_cast<std::uint64_t>(batch)),
+       [&](Word turn) { take(turn * batch, batch); });
+  seldom(count & -batch, count, [&](Word k) { take(k, 1); });
 }
 
 } // namespace rill::ordering

@@ -42,8 +42,6 @@ inline constexpr std::int64_t shortest_chunk = 1 << 15;
 inline constexpr std::int64_t chunks_for_each_thread = 4;
 /// Bytes to prefetch. A CPU thread reads tiles in bursts, between which the hardware's prefetcher rests.
 inline constexpr std::int64_t lookahead = 4096;
-/// Groups for each compute unit of a GPU: four times what it holds at once, which evens out the load.
-inline constexpr std::int64_t groups_for_each_unit = 32;
 /// Shared memory that is left for padding and a few counters.
 inline constexpr std::int64_t spare_shared_bytes = 2048;
 
@@ -58,11 +56,16 @@ inline constexpr std::int64_t most_scan_chunks = 512;
 
 /// Elements that a CPU thread's lanes prepare before it goes through them one by one.
 inline constexpr std::int64_t serial_tile = 1024;
+/// Vectors pack a tile so quickly that reads and writes overlap only if it is short.
+inline constexpr std::int64_t packed_tile = 256;
 inline constexpr std::int64_t serial_batch = 8;
 
 /// Radix sort. A CPU thread gathers this many bytes of keys for each digit before it writes them.
 inline constexpr std::int64_t radix_line_bytes = 128;
 inline constexpr std::int64_t radix_batch = 4;
+/// One thread sorts so few keys alone, and the buckets of so many still fit a cache.
+inline constexpr std::int64_t longest_single_sort = 1 << 16;
+inline constexpr std::int64_t longest_spread_sort = 1 << 27;
 /// Each chunk leaves a partial line for each digit.
 inline constexpr std::int64_t radix_chunks_for_each_thread = 2;
 /// Words of keys, and of values, that an instance holds on a GPU.
@@ -81,7 +84,12 @@ inline constexpr std::int64_t merge_items = 8;
 /// Histograms. A CPU thread keeps copies of so few bins, so that equal samples do not wait for each other.
 inline constexpr std::int64_t few_bins = 2048;
 inline constexpr std::int64_t bin_copies = 4;
+/// On a GPU, as many groups count as its units hold at once.
+inline constexpr std::int64_t tally_group = 512;
+inline constexpr std::int64_t tally_groups_for_each_unit = 4;
 inline constexpr std::int64_t tally_words = 16;
+/// Shared counters that suffice unless there are more bins: a copy of 256 bins, and of none, for each lane.
+inline constexpr std::int64_t tally_cells = 257 * std::int64_t{core::warp_size};
 
 /// Elements for which each instance has its own room when it pushes in a loop, and the least that it takes at
 /// a time from the common room.

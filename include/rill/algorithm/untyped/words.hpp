@@ -74,6 +74,10 @@ inline Word choose(Word condition, Word a, Word b) {
   return {builder().apply(Op::Select, condition.ref, a.ref, b.ref)};
 }
 inline Word bit_count(Word bits) { return bits.call(ir::Builtin::popcount).as(Type::I32); }
+/// Of an unsigned number.
+inline Word bit_length(Word bits) {
+  return number(core::bits_of(bits.type())) - bits.call(ir::Builtin::clz).as(Type::I32);
+}
 
 /// The leaves of an element, or of several things side by side.
 using Item = std::vector<Ref>;
