@@ -199,3 +199,27 @@ TEST_CASE("a float extremum of many lanes skips NaN and tells the zeros apart") 
   CHECK(std::bit_cast<int>(extremes.at(0)) == INT_MIN);
   CHECK(std::bit_cast<int>(extremes.at(1)) == 0);
 }
+
+TEST_CASE("looking ahead in a Stream of places stays inside it, and raises no fault", "[oclgrind]") {
+  const PlanScope plan(Plan::Cpu);
+  constexpr int length = 600'000;
+  const auto place_of = [](int k) { return k * 1999 % length; };
+  const auto swap_out =
+      kernel([](Stream<int, 2> place, Gather<int, 1> table, Out<int, 2> found, Atomic<int, 1> seen) {
+        found = table[place];
+        seen[place] += 1;
+      });
+  const Buffer<int, 1> table(counting(length));
+  Buffer<int, 1> seen(Shape{length});
+  const Shape shape{3, 100};
+  std::vector<int> places = tabulate(300, place_of);
+  Buffer<int, 2> found(shape);
+  swap_out(Buffer<int, 2>(shape, places), table, found, seen);
+  CHECK_THAT(swap_out.source(), ContainsSubstring("fetch_soon"));
+  CHECK(found.to_vector() == places);
+  CHECK(seen.at(place_of(299)) == 1);
+
+  places[280] = INT_MAX;
+  swap_out(Buffer<int, 2>(shape, places), table, found, seen);
+  CHECK_THROWS_WITH(found.to_vector(), ContainsSubstring("instance {2, 80}"));
+}

@@ -41,6 +41,22 @@ public:
     return name + "((size_t)" + address(in[0]) + " + " + std::to_string(node_.bits) + ");";
   }
 
+  /// Lanes that lie close together are left to the hardware.
+  std::string prefetch_each(const Operands& in) {
+    const auto fetch = [](const std::string& index) {
+      return "  __builtin_prefetch((void*)((size_t)p + (size_t)index" + index + " * sizeof(*p)), 0, 2);";
+    };
+    const std::string body = node_.lanes == 1
+                                 ? fetch("")
+                                 : "  if (abs_diff(index.s0, index" + lane_name(node_.lanes - 1) +
+                                       ") < 1024) return;\n" +
+                                       joined(node_.lanes, "\n", [&](int k) { return fetch(lane_name(k)); });
+    return detail::call(helper("fetch_soon_" + type_name(index_.type),
+                               "void $F($S const $T* p, $I index) {\n#ifdef NATIVE\n" + body + "\n#endif\n}"),
+                        {pointer_, in[0]}) +
+           ";";
+  }
+
   std::string write(const Operands& in) {
     const std::string all = literal(Type::Bool, 1, node_.lanes);
     const std::string statement =

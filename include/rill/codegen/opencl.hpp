@@ -127,6 +127,7 @@ private:
                    : access.read(in));
       break;
     }
+    case Op::Prefetch: line(MemoryAccess(prelude_, pointers_, kernel_, node).prefetch_each(in)); break;
     case Op::Write: line(MemoryAccess(prelude_, pointers_, kernel_, node).write(in)); break;
     case Op::Atomic: {
       // A driver that takes work-items in turn may still vectorise across them, but not code that has

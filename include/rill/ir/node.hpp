@@ -93,11 +93,12 @@ enum class Op : std::uint8_t {
   ItemIndex,
   Read, ///< zero where b fails. A scalar index with several lanes reads neighbours, a vector one gathers.
   ///< If `bits` is not 0, what lies that many bytes further on will be read soon.
-  Write,  ///< writes c, past the cache if it has a Bool d that holds
-  Atomic, ///< AtomicOp `bits` with c, if the scalar equals d
-  Report, ///< records fault site a - 1, unless a is 0, in slot b with subscript c and instance d
-  Any,    ///< whether a holds for any instance of the work-item's tile
-  Ramp,   ///< each lane's number
+  Write,    ///< writes c, past the cache if it has a Bool d that holds
+  Atomic,   ///< AtomicOp `bits` with c, if the scalar equals d
+  Report,   ///< records fault site a - 1, unless a is 0, in slot b with subscript c and instance d
+  Prefetch, ///< says that the scalars a of memory `slot` will be used soon. They need not exist
+  Any,      ///< whether a holds for any instance of the work-item's tile
+  Ramp,     ///< each lane's number
   Splat,
   Join,    ///< the lanes of two or four operands, in order
   Shuffle, ///< lanes of a and b picked by the kernel's pattern `slot`

@@ -74,6 +74,7 @@ inline std::string_view name_of(Op op) {
                                     "write",
                                     "atomic",
                                     "report",
+                                    "prefetch",
                                     "any",
                                     "ramp",
                                     "splat",

@@ -15,6 +15,7 @@
 #include <rill/passes/merge.hpp>
 #include <rill/passes/own_elements.hpp>
 #include <rill/passes/predicate.hpp>
+#include <rill/passes/prefetch.hpp>
 #include <rill/passes/privatise.hpp>
 #include <rill/passes/registers.hpp>
 #include <rill/passes/schedule.hpp>
@@ -112,7 +113,8 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
                    simplify(predicate(kernel, only(rank - 1) | (tile.rows > 1 ? only(rank - 2) : 0))));
     kernel = after("coarsen", prune(coarsen(kernel, tile, rank)));
   }
-  if (tile.lanes > 1) return after("widen", prune(widen(kernel, rank - 1, tile.lanes, target)));
+  if (tile.lanes > 1) kernel = after("widen", prune(widen(kernel, rank - 1, tile.lanes, target)));
+  if (tile.schedule == Schedule::Blocks) return after("prefetch", prefetch(kernel, tile, facts));
   if (target.plan == Plan::Cpu) return kernel;
   if (tile.schedule == Schedule::Grid)
     epilogue = stage_stores(kernel, tile, *facts.form, target.shared_bytes / 2);

@@ -66,6 +66,7 @@ inline std::vector<bool> find_live(const Kernel& kernel, const ir::Blocks& block
     case Op::Barrier:
     case Op::WarpSync:
     case Op::Atomic:
+    case Op::Prefetch:
     case Op::Report: mark(id); break;
     default: break;
     }
