@@ -44,12 +44,12 @@ void require(bool is_right) {
   if (!is_right) throw std::runtime_error("the result is wrong");
 }
 
-/// Looks at a spread of the elements, and clears them for the next contender.
-void check_scrambled(Arrays& arrays, int rounds) {
-  for (std::size_t i = 0; i < arrays.x.size(); i += 65521) {
-    std::uint32_t state = arrays.x[i];
+/// Looks at a spread of the elements, and clears them for the next work.
+void check_scrambled(const std::vector<std::uint32_t>& x, std::vector<std::uint32_t>& y, int rounds) {
+  for (std::size_t i = 0; i < x.size(); i += 65521) {
+    std::uint32_t state = x[i];
     for (int round = 0; round < rounds; ++round) stir(state);
-    require(std::exchange(arrays.y[i], 0) == state);
+    require(std::exchange(y[i], 0) == state);
   }
 }
 
@@ -57,7 +57,8 @@ void check_scrambled(Arrays& arrays, int rounds) {
 class Bound : public Trial {
 public:
   /// With no rounds it sums.
-  Bound(Arrays& arrays, int rounds) : arrays_(arrays), rounds_(rounds), x_(arrays.x), y_(x_.shape()) {}
+  Bound(const Arrays& arrays, int rounds)
+      : arrays_(arrays), rounds_(rounds), result_(arrays.x.size()), x_(arrays.x), y_(x_.shape()) {}
 
   void prepare() override { sample(); }
   double sample() override {
@@ -70,17 +71,18 @@ public:
     const double upload = on_cpu() ? 0 : stage([&] { x_.upload(arrays_.x); });
     if (rounds_ == 0) return std::max(upload, stage([&] { total_ = sum(x_); }));
     const double compute = stage([&] { scramble(rounds_, x_, y_); });
-    return std::max({upload, compute, on_cpu() ? 0 : stage([&] { y_.download(arrays_.y); })});
+    return std::max({upload, compute, on_cpu() ? 0 : stage([&] { y_.download(result_); })});
   }
   void check() override {
     if (rounds_ == 0) return require(total_ == arrays_.x.size() * (arrays_.x.size() - 1) / 2);
-    y_.download(arrays_.y);
-    check_scrambled(arrays_, rounds_);
+    y_.download(result_);
+    check_scrambled(arrays_.x, result_, rounds_);
   }
 
 private:
-  Arrays& arrays_;
+  const Arrays& arrays_;
   int rounds_;
+  std::vector<std::uint32_t> result_;
   Buffer<uint, 1> x_;
   Buffer<uint, 1> y_;
   std::uint64_t total_ = 0;
@@ -92,6 +94,7 @@ void describe(Suite& suite) {
   const std::function<Arrays&()> arrays = shared_data([] { return Arrays(); });
   const auto add = [&](const char* name, int rounds, const MakeTrial& in_chunks) {
     suite.add(name)
+        .in_turns(11)
         .add("rill", in_chunks)
         .add("bound", [=] { return std::make_unique<Bound>(arrays(), rounds); }, {0.8, 0.8});
   };
@@ -100,7 +103,7 @@ void describe(Suite& suite) {
       Arrays& data = arrays();
       return make_trial(
           [&data, rounds] { run_in_chunks({2 * data.bytes() / 10}, scramble, rounds, data.x, data.y); },
-          [] {}, [&data, rounds] { check_scrambled(data, rounds); });
+          [] {}, [&data, rounds] { check_scrambled(data.x, data.y, rounds); });
     });
   add("sum", 0, [arrays] {
     const Arrays& data = arrays();

@@ -15,8 +15,7 @@ auto add_feature(Suite& suite, const std::string& name, const std::string& kerne
   const auto add = [&](const std::string& suffix, int side) {
     auto work = add_kernel(suite, name + suffix, kernel, launch, [make, side] { return make(side); });
     work.against("opencl", feature_goal);
-    work.work().takes_turns = true;
-    work.work().repetitions = 15;
+    work.work().in_turns(15);
     return work;
   };
   return std::array{add("_small", 64), add("_large", sized(2048, 4096))};

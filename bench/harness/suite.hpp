@@ -38,6 +38,11 @@ struct Work {
   bool takes_turns = false;
 
   Work& add(std::string contender, MakeTrial make, Goal goal = {});
+  Work& in_turns(int samples) {
+    takes_turns = true;
+    repetitions = samples;
+    return *this;
+  }
 };
 
 /// One program's table. A program defines `describe`; the harness supplies `main`.

@@ -111,6 +111,7 @@ void add(Suite& suite, const std::string& name, Action action, std::size_t bytes
   };
   Work& work = suite.add(
       name + "_" + (bytes >= 1 << 20 ? std::to_string(bytes >> 20) + "MiB" : std::to_string(bytes) + "B"));
+  if (bytes <= 4 << 20) work.in_turns(11);
   work.add("rill", trial([](std::size_t count) -> std::unique_ptr<Link> {
              return std::make_unique<RillLink>(count);
            }));
