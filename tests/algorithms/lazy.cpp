@@ -225,6 +225,10 @@ TEST_CASE("a long random stream is stored whole, in place too") {
 
   const Buffer<uint> quotients = random_uniform<uint>(length, 5) / (iota(uint{length}) ^ 4001U);
   CHECK_THROWS_WITH(quotients.to_vector(), ContainsSubstring("instance 4001"));
+
+  const std::int64_t copies = stats().copies;
+  middle += random_uniform<uint>(length, 5);
+  CHECK(stats().copies == copies);
 }
 
 TEMPLATE_TEST_CASE("normal values are Box and Muller's, to the last digits", "", float, double) {

@@ -92,6 +92,18 @@ inline void copy_element(const Reader& reader, std::span<const ir::Ref> index, d
   dsl::emit::store(type, slots.data(), leaves.data());
 }
 
+inline bool suits_runs(const Source& source, const Elements& target) {
+  if (source.run <= 1 || target.count() < least_in_runs || source.type->size > 8 || !target.is_contiguous())
+    return false;
+  // An update in place needs no second buffer, as long as each instance has one element.
+  std::vector<const Source*> parts;
+  Source::Cost cost;
+  add_distinct(source, parts, cost);
+  return std::ranges::none_of(parts, [&](const Source* part) {
+    return part->kind == Source::Kind::Memory && part->storage == target.storage().get();
+  });
+}
+
 /// Evaluates a part of a flat source into contiguous elements, a run of them in each instance.
 inline void evaluate_runs(const Source::Pointer& source, const Elements& target, Interval part,
                           std::int64_t run) {
@@ -157,6 +169,7 @@ RILL_DECL Source::Pointer Fusion::resized(Pointer input, const core::Extents& ex
       throw refusal("the product of the two extents overflows 63 bits");
   }
   std::shared_ptr<Source> source = std::make_shared<Source>(Source::Kind::Resized, *input->type, extents);
+  source->run = std::min<std::int64_t>(input->run, 1);
   source->inputs.push_back(std::move(input));
   return detail::finished(std::move(source));
 }
@@ -175,8 +188,7 @@ RILL_DECL void Fusion::evaluate(const Pointer& source, const Elements& target) {
     throw ShapeError("cannot copy from the shape " + core::to_string(source->extents) + " to the shape " +
                      core::to_string(extents) + "; make them equal with view() or resized()");
   if (source->kind == Source::Kind::Memory) return target.copy_from(source->elements);
-  if (source->run > 1 && extents.count() >= detail::least_in_runs && source->type->size <= 8 &&
-      target.is_contiguous()) {
+  if (detail::suits_runs(*source, target)) {
     source->is_consumed = true;
     if (const Pointer flat = Source::reshaped(source, {1, {extents.count()}})) {
       const std::int64_t whole = extents.count() / source->run * source->run;

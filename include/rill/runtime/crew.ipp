@@ -6,8 +6,8 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -31,7 +31,7 @@ public:
     const std::size_t woken = std::min(wanted, asleep_);
     try {
       for (; helpers_ < wanted; ++helpers_) std::thread([this] { serve(); }).detach();
-    } catch (const std::system_error&) {
+    } catch (const std::exception&) {
       // Whoever waits for the errand can do it alone.
     }
     lock.unlock();

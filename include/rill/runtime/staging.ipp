@@ -37,6 +37,7 @@ RILL_DECL void transfer_mapped(cl_command_queue queue, const Transfer& transfer)
 }
 
 RILL_DECL void touch_pages(std::byte* host, std::size_t bytes) {
+  refuse_if_forked();
   advise_huge_pages(host, bytes);
   Errand(bytes, detail::large_slice_bytes, [host](std::size_t start, std::size_t length) {
     for (std::size_t at = start; at < start + length; at += detail::page_bytes) host[at] = {};
