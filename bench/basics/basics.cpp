@@ -76,7 +76,9 @@ void add_bytes(Suite& suite) {
 void add_launches(Suite& suite) {
   add_kernel(suite, "launch", "saxpy", kernels::saxpy, [] { return saxpy_problem<float>(256); })
       .against("opencl", {1 / 1.5, 1 / 1.5})
-      .against("boost_compute", [](const Problem& problem) { return boost_saxpy(problem, 1); });
+      .against("boost_compute", [](const Problem& problem) { return boost_saxpy(problem, 1); })
+      .work()
+      .in_turns(15);
 
   // The peer builds from source, through the driver's own cache.
   suite.add("first_launch")

@@ -44,8 +44,10 @@ TEST_CASE("instances in a loop share its counter, and each keeps its own count a
 }
 
 TEST_CASE("a row that is updated in place moves in runs, in either direction", "[oclgrind]") {
-  const PlanScope plan(Plan::Cpu);
-  constexpr int length = 37;
+  const Plan plan = GENERATE(Plan::Cpu, Plan::Gpu);
+  const PlanScope scope(plan);
+  // A GPU merges only what is aligned.
+  const int length = plan == Plan::Cpu ? 37 : 36;
   std::vector<int> expected = counting(35 * length);
   Buffer<int, 2> rows(Shape{35, length}, expected);
   const auto there_and_back = kernel([](Row<int, 2> row) {
@@ -57,7 +59,7 @@ TEST_CASE("a row that is updated in place moves in runs, in either direction", "
     for (auto j : range(row.size())) row[j] = row[j] + row[row.size() - 1 - j];
   });
   there_and_back(rows);
-  CHECK_THAT(there_and_back.source(), ContainsSubstring("SHUFFLE"));
+  CHECK_THAT(there_and_back.source(), ContainsSubstring(plan == Plan::Cpu ? "SHUFFLE" : "int4"));
   for (int* row = expected.data(); row != expected.data() + expected.size(); row += length) {
     for (int j = 1; j < length - 1; ++j) {
       row[j + 1] ^= 5;

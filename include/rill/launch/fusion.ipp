@@ -208,7 +208,7 @@ RILL_DECL void Fusion::evaluate(const Pointer& source, const Elements& target) {
 }
 
 RILL_DECL Elements Fusion::evaluate(const Pointer& source) {
-  Elements result(source->device(), source->extents, {source->type->size, source->type->alignment});
+  Elements result = Draft::scratch(source->device(), source->extents, *source->type);
   evaluate(source, result);
   return result;
 }

@@ -106,7 +106,7 @@ inline Kernel tiled_interior(Kernel kernel, Lowered& result, const Usage& usage,
   result.follows_domain = rank > 1 || profiled.has_loop || !result.assumptions.orderings.empty();
   if (tile.unroll > 1)
     kernel = after("unroll", simplify(unroll_loops(kernel, profiled.walking_loops, tile.unroll)));
-  if (tile.lanes > 1) kernel = after("defer", defer_row_writes(kernel));
+  if (tile.lanes > 1 || tile.unroll > 1) kernel = after("defer", defer_row_writes(kernel));
   kernel = after("expand", expand(kernel, target, fold));
   if (tile.instances() > 1) {
     kernel = after("predicate",

@@ -44,6 +44,8 @@ struct Profile {
   /// instances share, each lane walks along a row of its own.
   std::vector<Id> walking_loops;
   bool walks_rows = false;
+  /// A loop writes to a Row.
+  bool updates_rows = false;
 };
 
 inline int vector_lanes(const core::Target& target) { return std::clamp(target.lanes, 8, 16); }
@@ -151,8 +153,7 @@ private:
 
   /// An access to a Row in a loop whose writes can all be put off until after its reads.
   [[nodiscard]] bool is_deferred(Id id, const Frame& frame) const {
-    return is_widened_ && is_orderly_[frame.loop] &&
-           kernel_.memories[kernel_[id].slot].access == ir::Access::Row;
+    return is_orderly_[frame.loop] && kernel_.memories[kernel_[id].slot].access == ir::Access::Row;
   }
 
   /// Whether a loop is straight, and all its accesses to each Row are unguarded and a constant apart.
@@ -200,6 +201,7 @@ private:
 
     if (node.op != Op::Read && access != ir::Access::Out && access != ir::Access::Array)
       profile_.is_repeatable = false;
+    if (node.op == Op::Write && access == ir::Access::Row && frame.loop != none) profile_.updates_rows = true;
     if (is_deferred(id, frame) && walks(id, frame)) profile_.walking_loops.push_back(frame.loop);
     if (node.op != Op::Read || !is_only_read(node.slot)) return;
     if (x_steps_[node.in[0]].value_or(0) != 0) ++profile_.neighbour_reads;

@@ -130,6 +130,8 @@ inline void choose_gpu_shape(Tile& tile, const Profile& profile, const Facts& fa
                              const core::Target& target) {
   // Masks cost a GPU registers, and it handles divergence well by itself.
   if (profile.has_divergent_loop || (profile.divergent_size > 64 && !profile.shares_across)) return;
+  // More rows in flight would only push each other out of the cache.
+  if (profile.updates_rows) return;
   std::int64_t budget = gpu_tuning.tile_size;
   tile.columns = columns_for_wide_access(facts);
   if (profile.shares_across && profile.shares_down) {
@@ -157,7 +159,9 @@ inline void tune_for_gpu(Tile& tile, const Profile& profile, const Facts& facts,
   const std::size_t rank = facts.form->rank;
   choose_gpu_shape(tile, profile, facts, target);
   if (!profile.walking_loops.empty() && !profile.has_divergent_loop && profile.size <= 64)
-    tile.unroll = profile.walks_rows ? (profile.size <= 16 ? 64 : 16) : tile.rows > 1 ? 4 : 16;
+    tile.unroll = profile.walks_rows ? (profile.size <= 16 && !profile.updates_rows ? 64 : 16)
+                  : tile.rows > 1    ? 4
+                                     : 16;
   tile.reuses_columns =
       rank > 1 && (profile.transposes || profile.shares_down || profile.neighbour_reads >= 3 ||
                    profile.has_divergent_loop || profile.gathers);
