@@ -81,9 +81,11 @@ public:
   RILL_DECL void finish();
   RILL_DECL void release_memory();
 
-  /// Makes sure that the queues are drained when the calling thread ends. Drivers crash if the process exits
-  /// under a running kernel, and `atexit` comes too late to prevent it.
-  RILL_DECL static void drain_when_thread_ends();
+  /// As a thread-local, drains the queues when its thread ends. Drivers crash if the process exits under a
+  /// running kernel, and `atexit` comes too late to prevent it.
+  struct Drainer {
+    RILL_DECL ~Drainer();
+  };
 
 private:
   struct Timed {

@@ -16,6 +16,7 @@ RILL_DECL Queue::Queue(Key /*key*/, std::shared_ptr<Context> context, Handle<cl_
 RILL_DECL std::shared_ptr<Queue> Queue::make(std::shared_ptr<Context> context,
                                              Handle<cl_command_queue> adopted) {
   watch_process();
+  this_thread();
   std::shared_ptr<Queue> queue = std::make_shared<Queue>(Key(), std::move(context), std::move(adopted));
   all(queue);
   return queue;
@@ -39,24 +40,23 @@ RILL_DECL std::vector<std::shared_ptr<Queue>> Queue::all(const std::shared_ptr<Q
   return alive;
 }
 
-RILL_DECL void Queue::drain_when_thread_ends() {
-  struct Drainer {
-    ~Drainer() {
-      if (is_forked) return;
-      const bool is_last = is_main_thread();
-      for (const std::shared_ptr<Queue>& queue : all()) {
-        queue->drain();
-        if (is_last) queue->context_->save_programs();
-      }
-      if (is_last) is_exiting = true;
-    }
-  };
-  thread_local const Drainer drainer;
+RILL_DECL Queue::Drainer::~Drainer() {
+  thread_local bool has_drained = false;
+  if (is_forked || std::exchange(has_drained, true)) return;
+  const bool is_last = is_main_thread();
+  for (const std::shared_ptr<Queue>& queue : all()) {
+    queue->drain();
+    if (is_last) queue->context_->save_programs();
+  }
+  if (is_last) is_exiting = true;
 }
 
 namespace detail {
 /// The main thread must drain even if only other threads use Rill.
-inline const bool main_thread_drains = (Queue::drain_when_thread_ends(), true);
+inline const bool main_thread_drains = [] {
+  thread_local const Queue::Drainer drainer;
+  return true;
+}();
 } // namespace detail
 
 RILL_DECL std::uint64_t Queue::this_thread() {
@@ -64,7 +64,11 @@ RILL_DECL std::uint64_t Queue::this_thread() {
   thread_local std::uint64_t number = 0;
   if (number == 0) {
     number = ++threads;
-    drain_when_thread_ends();
+    // A driver may make thread-locals at a thread's first call, as Oclgrind does. They must outlive the
+    // drainer.
+    cl_uint platforms = 0;
+    clGetPlatformIDs(0, nullptr, &platforms);
+    thread_local const Drainer drainer;
   }
   return number;
 }
